@@ -1,0 +1,19 @@
+# Settings shared by legato's own targets. All are private: nothing here reaches a consumer.
+
+# Turns on the strict warnings.
+function(legato_warnings target)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /permissive-)
+    else()
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wdouble-promotion)
+    endif()
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${LEGATO_WARNINGS_AS_ERRORS})
+endfunction()
+
+# Sets up a target above the library. It includes its neighbours from the root, as "sim/link.hpp".
+function(legato_internal target)
+    legato_warnings(${target})
+    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+    target_link_libraries(${target} PRIVATE legato::legato)
+endfunction()

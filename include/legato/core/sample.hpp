@@ -1,0 +1,50 @@
+#pragma once
+
+#include <legato/core/time.hpp>
+
+#include <cstdint>
+
+namespace legato {
+
+/// How a drawn state was made.
+enum class Source : std::uint8_t {
+    none,         ///< It was not: there is nothing to draw, or the game's fallback was used.
+    interpolated, ///< From the snapshots around the time, or one exactly at it. All is well.
+    extrapolated, ///< Past the newest snapshot, along its velocity.
+    held,         ///< Past the newest snapshot, or past the cap on extrapolation, and standing still.
+    clamped,      ///< Before the oldest snapshot, so it shows a later instant than was asked for.
+    newest,       ///< The newest snapshot as it is, on request.
+};
+
+[[nodiscard]] constexpr const char* to_string(Source source) noexcept {
+    switch (source) {
+    case Source::none: return "none";
+    case Source::interpolated: return "interpolated";
+    case Source::extrapolated: return "extrapolated";
+    case Source::held: return "held";
+    case Source::clamped: return "clamped";
+    case Source::newest: return "newest";
+    }
+    return "unknown";
+}
+
+/// A state read at some time.
+template <class State>
+struct Sample {
+    State state{};
+    Source source = Source::none;
+    /// The stamps of the two snapshots that were blended; equal if only one was used.
+    /// With them a server can rewind to exactly this state.
+    GameTime from{}, to{};
+};
+
+/// What a push says about a snapshot, beside its state.
+struct Marks {
+    /// Nothing blends into this snapshot. The mark is lost if the snapshot is: on a lossy link, count instead.
+    bool teleport = false;
+    /// How often the entity has teleported, sent in every snapshot. It may wrap.
+    /// Nothing blends between two snapshots whose counts differ.
+    std::uint8_t teleport_count = 0;
+};
+
+} // namespace legato

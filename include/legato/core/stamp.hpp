@@ -1,0 +1,56 @@
+#pragma once
+
+// What a clock hands to the views that it drives. A plain GameTime converts to either, for games with their own clock.
+
+#include <legato/core/time.hpp>
+
+#include <cstdint>
+
+namespace legato {
+
+/// Counts timelines. A clock starts at 1, and adds one when server time restarts and when it is reset.
+/// A view that meets a higher epoch forgets what it holds, and refuses a lower one. 0 means "whichever is current".
+using Epoch = std::uint32_t;
+
+/// The time of a snapshot, and the timeline that it lies on.
+struct Stamp {
+    GameTime time{};
+    Epoch epoch = 0;
+
+    constexpr Stamp() noexcept = default;
+    constexpr Stamp(GameTime when, Epoch timeline = 0) noexcept : time{when}, epoch{timeline} {}
+
+    /// Another instant on the same timeline, such as that of an event which the packet repeats.
+    [[nodiscard]] constexpr Stamp at(GameTime when) const noexcept { return {when, epoch}; }
+
+    friend constexpr bool operator==(Stamp, Stamp) = default;
+};
+
+/// The time to draw in one frame.
+struct RenderTime {
+    GameTime time{};
+    Epoch epoch = 0;
+    /// Time did not flow here from the last frame: it skipped ahead, or a new epoch began. Cut trails and blurs.
+    bool jumped = false;
+
+    constexpr RenderTime() noexcept = default;
+    constexpr RenderTime(GameTime when, Epoch timeline = 0, bool jump = false) noexcept
+        : time{when}, epoch{timeline}, jumped{jump} {}
+
+    friend constexpr bool operator==(RenderTime, RenderTime) = default;
+};
+
+namespace detail {
+
+enum class EpochStep { same, newer, older };
+
+/// Moves a view's epoch up to `seen`, and tells how the two compared.
+constexpr EpochStep follow(Epoch& own, Epoch seen) noexcept {
+    if (seen == own || seen == 0) return EpochStep::same;
+    if (seen < own) return EpochStep::older;
+    own = seen;
+    return EpochStep::newer;
+}
+
+} // namespace detail
+} // namespace legato

@@ -1,0 +1,1 @@
+# The simulated link and the built-in networks.

@@ -1,0 +1,11 @@
+# Always static: a game replaces legato::assert_failed by defining it, which needs the linker to pick.
+add_library(legato STATIC)
+add_library(legato::legato ALIAS legato)
+target_compile_features(legato PUBLIC cxx_std_20)
+target_include_directories(legato PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+set_target_properties(legato PROPERTIES POSITION_INDEPENDENT_CODE ON)
+legato_warnings(legato)
+
+target_sources(legato PRIVATE
+    core/assert.cpp
+    core/time.cpp)

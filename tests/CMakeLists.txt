@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_library(legato_test_support STATIC support/allocations.cpp support/reference.cpp)
+legato_internal(legato_test_support)
+target_link_libraries(legato_test_support PUBLIC GTest::gtest_main)
+target_compile_definitions(legato_test_support PRIVATE LEGATO_DEFAULT_REFERENCE_DIR="${PROJECT_SOURCE_DIR}/../shared")
+target_precompile_headers(legato_test_support PRIVATE support/precompiled.hpp)
+
+# legato_test(NAME SOURCES ... [LIBRARIES ...]) makes the program NAME_test.
+# Its suites whose names end in Conformance get the label `conformance`.
+function(legato_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name}_test ${arg_SOURCES})
+    legato_internal(${name}_test)
+    target_link_libraries(${name}_test PRIVATE legato_test_support ${arg_LIBRARIES})
+    target_precompile_headers(${name}_test REUSE_FROM legato_test_support)
+    gtest_discover_tests(${name}_test TEST_PREFIX ${name}. TEST_FILTER "-*Conformance.*"
+        DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+    gtest_discover_tests(${name}_test TEST_PREFIX ${name}. TEST_FILTER "*Conformance.*"
+        DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES LABELS conformance)
+endfunction()
+
+add_subdirectory(core)

@@ -1,0 +1,2 @@
+legato_test(core SOURCES
+    time_test.cpp)
