@@ -20,6 +20,10 @@ if(LEGATO_BUILD_TESTS)
     enable_testing()
 endif()
 
+if(LEGATO_BUILD_TESTS OR LEGATO_BUILD_BENCHMARKS)
+    include(EnTT)
+endif()
+
 add_subdirectory(src)
 if(LEGATO_BUILD_TOOL OR LEGATO_BUILD_PLAYGROUND OR LEGATO_BUILD_TESTS OR LEGATO_BUILD_BENCHMARKS)
     add_subdirectory(sim)
