@@ -1,1 +1,8 @@
-# The simulated link and the built-in networks.
+# The simulated link, the built-in networks and the playout score.
+add_library(legato_sim STATIC link.cpp networks.cpp random.cpp score.cpp trace.cpp)
+legato_internal(legato_sim)
+target_link_libraries(legato_sim PUBLIC legato::legato)
+if(NOT MSVC)
+    # A fused multiply-add rounds differently, and a seed must give the same network on every processor.
+    target_compile_options(legato_sim PRIVATE -ffp-contract=off)
+endif()

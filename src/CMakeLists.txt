@@ -9,3 +9,6 @@ legato_warnings(legato)
 target_sources(legato PRIVATE
     core/assert.cpp
     core/time.cpp)
+
+target_sources(legato PRIVATE
+    remote/render_clock.cpp)

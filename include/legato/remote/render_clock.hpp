@@ -1,0 +1,73 @@
+#pragma once
+
+#include <legato/core/stamp.hpp>
+#include <legato/core/time.hpp>
+
+#include <cstdint>
+#include <optional>
+
+namespace legato {
+
+/// Every delay here is measured from the *link's clock*: the stamp that would be arriving at this instant if packets
+/// were as fast as the fastest of the last few seconds. It leaves out the one-way latency, which no client can see.
+struct RenderClockOptions {
+    /// The one knob: how much delay is worth paying to avoid stalls on 1% of frames. Lower draws sooner and stalls
+    /// more. 10 ms suits a duel, 100 ms a spectator. A calm link has the same delay at any setting.
+    Duration smoothness = std::chrono::milliseconds{30};
+    /// The least delay to aim for.
+    Duration min_delay{};
+    /// The greatest delay to aim for. By default, one send interval plus 400 ms.
+    std::optional<Duration> max_delay{};
+    /// Aims for exactly this delay, in place of the three settings above. Drift, jumps and restarts are still followed.
+    std::optional<Duration> fixed_delay{};
+    /// How far the clock may run past the newest snapshot, for views that extrapolate. At zero it holds there.
+    Duration extrapolation{};
+};
+
+/// Figures for a net graph. The counters run from construction or reset(), across restarts.
+struct RenderClockStats {
+    Duration delay{};         ///< How far the last frame was behind the link's clock.
+    Duration target_delay{};  ///< The delay that the clock is steering for.
+    Duration buffered{};      ///< The newest stamp minus the last render time. Negative while extrapolating.
+    Duration jitter{};        ///< Recent mean deviation of the time that snapshots take to arrive.
+    Duration send_interval{}; ///< The usual gap between stamps. Zero until two have come.
+    double loss = 0;          ///< Recent share of snapshots that never came, from 0 to 1, judged by gaps in the stamps.
+    double speed = 1;         ///< Of the last frame: render time over local time.
+    bool stalled = false;     ///< The last frame ran out of snapshots.
+    std::uint64_t snapshots = 0; ///< Stamps accepted, repeats included.
+    std::uint64_t refused = 0;   ///< Stamps that could not be true.
+    std::uint64_t stalls = 0;    ///< Runs of stalled frames.
+    std::uint64_t jumps = 0;     ///< Frames that had `jumped` set.
+    std::uint64_t restarts = 0;  ///< Times that server time began anew.
+};
+
+/// Turns the arrivals of snapshots into the time to draw. It needs no ping and no send rate, and never allocates.
+class RenderClock {
+public:
+    RenderClock() noexcept : RenderClock{RenderClockOptions{}} {}
+    explicit RenderClock(const RenderClockOptions& options) noexcept : options_{options} {}
+
+    /// Notes that a snapshot stamped `stamp` arrived at `now`, and gives the stamp to push its contents with.
+    /// Late and repeated stamps are welcome. One that cannot be true gives nothing: drop that packet.
+    std::optional<Stamp> observe(LocalTime now, GameTime stamp) noexcept;
+
+    /// The time to draw in the frame at `now`. It never runs backward within an epoch.
+    /// Gives nothing until the first stamp after construction or reset().
+    std::optional<RenderTime> advance(LocalTime now) noexcept;
+
+    [[nodiscard]] RenderClockStats stats() const noexcept { return stats_; }
+
+    /// Forgets the server and the network, and begins a new epoch. Call it for a new match or connection.
+    void reset() noexcept;
+
+private:
+    RenderClockOptions options_;
+    RenderClockStats stats_;
+    Epoch epoch_ = 1;
+    std::optional<GameTime> newest_, render_;
+    LocalTime last_frame_{};
+    Duration transit_{};
+    int doubts_ = 0;
+};
+
+} // namespace legato
