@@ -1,0 +1,17 @@
+#pragma once
+
+#include "formats/result.hpp"
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+namespace legato::formats {
+
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+
+/// The bytes of a file. One that is missing, a folder, a pipe, a device, empty or over `max_bytes` is refused before
+/// any of it is read.
+Result<std::string> read_file(const std::filesystem::path& path, std::size_t max_bytes);
+
+} // namespace legato::formats

@@ -1,0 +1,77 @@
+// The command line. Each command is an options struct and a run function, which know nothing of CLI11.
+
+#include "tool/console.hpp"
+#include "tool/escape.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+#include <iostream>
+#include <memory>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace {
+
+using namespace legato::tool;
+
+constexpr int exit_failure = 1;
+constexpr int exit_usage = 2;
+
+bool errors_go_to_a_terminal() {
+#ifdef _WIN32
+    return _isatty(_fileno(stderr)) != 0;
+#else
+    return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
+/// Makes `command` call `run`, and returns the options for its flags to fill in.
+template <class Options>
+Options& runs(CLI::App& command, void (*run)(const Options&, const Console&), const Console& console) {
+    const auto options = std::make_shared<Options>();
+    command.callback([options, run, &console] { run(*options, console); });
+    return *options;
+}
+
+int run(int argc, char** argv) {
+    const Console console{.in = std::cin, .out = std::cout, .err = std::cerr, .interactive = errors_go_to_a_terminal()};
+    CLI::App app{"legato tells a game what to draw at this instant. This tool runs it on your data.", "legato"};
+    app.set_version_flag("--version", "legato " LEGATO_VERSION);
+    app.require_subcommand(0, 1);
+
+    // One add_X(app, console) for each command.
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        console.err << "error: " << escape_terminal(error.what()) << "\nRun with --help to see the options.\n";
+        return exit_usage;
+    }
+    if (app.get_subcommands().empty()) {
+        console.err << app.help();
+        return exit_usage;
+    }
+    if (!console.out.flush()) legato::formats::fail("standard output cannot be written");
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    std::ios::sync_with_stdio(false);
+    try {
+        return run(argc, argv);
+    } catch (const std::bad_alloc&) {
+        std::cerr << "error: out of memory\n";
+    } catch (const std::exception& error) {
+        std::cerr << "error: " << escape_terminal(error.what()) << '\n';
+    }
+    return exit_failure;
+}
