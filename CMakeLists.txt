@@ -7,6 +7,7 @@ option(LEGATO_BUILD_TOOL "Build the legato command" ${PROJECT_IS_TOP_LEVEL})
 option(LEGATO_BUILD_PLAYGROUND "Build the playground (needs SDL2, Dear ImGui, ENet)" ${PROJECT_IS_TOP_LEVEL})
 option(LEGATO_BUILD_TESTS "Build the tests of the parts that are built" ${PROJECT_IS_TOP_LEVEL})
 option(LEGATO_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LEGATO_BUILD_FUZZERS "Build a libFuzzer program for each reader (needs Clang)" OFF)
 option(LEGATO_WARNINGS_AS_ERRORS "Fail the build on a warning in legato's own code" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}/cmake")
