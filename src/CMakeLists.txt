@@ -12,3 +12,10 @@ target_sources(legato PRIVATE
 
 target_sources(legato PRIVATE
     remote/render_clock.cpp)
+
+target_sources(legato PRIVATE
+    scroll/field.cpp
+    scroll/interval_tree.cpp
+    scroll/map.cpp
+    scroll/scroller.cpp
+    scroll/tempo.cpp)

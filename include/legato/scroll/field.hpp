@@ -1,0 +1,82 @@
+#pragma once
+
+#include <legato/scroll/detail/distance.hpp>
+#include <legato/scroll/detail/interval_tree.hpp>
+#include <legato/scroll/scroller.hpp>
+
+#include <vector>
+
+namespace legato {
+
+/// An object on screen.
+struct VisibleObject {
+    std::size_t index = 0; ///< Its place in the list that the field was given.
+    double position = 0;   ///< Of its origin, from the hit line, whether it is nested or not.
+    double length = 0;     ///< From its origin back to its tail. 0 for a note.
+};
+
+/// A chart on a playfield. It finds the objects on screen at any time, at a cost that follows their number and not
+/// the size of the chart. Times may come in any order, and the answer for a time does not depend on earlier ones.
+/// Only the constructor allocates.
+class ScrollField {
+public:
+    ScrollField() = default;
+    /// Copies the objects, which may be in any order.
+    ScrollField(ScrollMap map, std::span<const ScrollObject> objects, const ScrollOptions& options = {},
+                std::pmr::memory_resource* memory = std::pmr::get_default_resource());
+
+    /// Every object whose box or body is between the two edges at `now`, in order of start and then of index.
+    /// The span is good until the next `advance`.
+    [[nodiscard]] std::span<const VisibleObject> advance(GameTime now) noexcept;
+    /// The index of every object whose lifetime holds `now`, in the same order. These include the ones that can be
+    /// judged but are not on screen. The span is good until the next `alive`.
+    [[nodiscard]] std::span<const std::size_t> alive(GameTime now) noexcept;
+
+    /// Takes effect at once, on every object. A change costs one pass over them, and equal options cost nothing.
+    void set_options(const ScrollOptions& options) noexcept;
+    /// Ends an object's lifetime at `end` in place of the estimate, as when it is hit. From then on neither it nor
+    /// what is nested in it is visible; a rewind to before `end` shows them again. `std::nullopt` takes it back.
+    void set_end(std::size_t index, std::optional<GameTime> end);
+    /// Takes back every `set_end`, as for a retry.
+    void reset() noexcept;
+
+    [[nodiscard]] Lifetime lifetime(std::size_t index) const;
+    [[nodiscard]] std::size_t size() const noexcept { return items_.size(); }
+    [[nodiscard]] const Scroller& scroller() const noexcept { return scroller_; }
+
+private:
+    /// An object, by its index.
+    struct Item {
+        ScrollObject object;
+        GameTime origin; ///< The start of its outermost parent.
+        std::optional<GameTime> end;
+        std::size_t rank; ///< Its place in order of start.
+    };
+    /// What a frame reads of an object, by its rank.
+    struct Placed {
+        detail::Distance anchor;
+        double speed, length;
+        double enters, leaves; ///< Positions.
+        GameTime hidden_after;
+        std::size_t index;
+    };
+
+    void lay_out() noexcept;
+    void gather(GameTime now) noexcept;
+
+    Scroller scroller_;
+    std::pmr::vector<Item> items_;
+    std::pmr::vector<Placed> placed_;
+    detail::IntervalTree on_screen_, lifetimes_;
+
+    // The ranks of all that can be on screen during `gathered_`, so that most frames search nothing.
+    std::pmr::vector<std::size_t> candidates_;
+    std::size_t candidate_count_ = 0;
+    Lifetime gathered_;
+    std::size_t section_ = 0;
+
+    std::pmr::vector<VisibleObject> visible_;
+    std::pmr::vector<std::size_t> alive_;
+};
+
+} // namespace legato

@@ -1,0 +1,3 @@
+legato_test(scroll SOURCES
+    field_test.cpp
+    scroller_test.cpp)
