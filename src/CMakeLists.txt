@@ -19,3 +19,8 @@ target_sources(legato PRIVATE
     scroll/map.cpp
     scroll/scroller.cpp
     scroll/tempo.cpp)
+
+target_sources(legato PRIVATE
+    playback/audio_clock.cpp
+    playback/frame_stable_clock.cpp
+    playback/frame_walk.cpp)
