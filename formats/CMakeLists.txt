@@ -9,3 +9,9 @@ add_library(legato_formats STATIC
     text.cpp)
 legato_internal(legato_formats)
 target_link_libraries(legato_formats PRIVATE fmt::fmt)
+
+find_package(LibLZMA REQUIRED)
+target_sources(legato_formats PRIVATE
+    osu/replay.cpp
+    osu/replay_frames.cpp)
+target_link_libraries(legato_formats PRIVATE LibLZMA::LibLZMA)

@@ -8,7 +8,8 @@ add_library(legato_commands STATIC
     console.cpp
     escape.cpp
     output.cpp
-    page.cpp)
+    page.cpp
+    replay.cpp)
 legato_internal(legato_commands)
 target_link_libraries(legato_commands PUBLIC legato_formats PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(legato_commands PUBLIC LEGATO_VERSION="${PROJECT_VERSION}")

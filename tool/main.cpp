@@ -2,6 +2,7 @@
 
 #include "tool/console.hpp"
 #include "tool/escape.hpp"
+#include "tool/replay.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -38,6 +39,13 @@ Options& runs(CLI::App& command, void (*run)(const Options&, const Console&), co
     return *options;
 }
 
+void add_replay(CLI::App& app, const Console& console) {
+    CLI::App& command = *app.add_subcommand("replay", "Summarise an osu! replay of mania or taiko");
+    auto& options = runs(command, run_replay, console);
+    command.add_option("FILE", options.file, "The replay (.osr)")->required();
+    command.add_flag("--csv", options.csv, "Print a header and one row of CSV instead");
+}
+
 int run(int argc, char** argv) {
     const Console console{.in = std::cin, .out = std::cout, .err = std::cerr, .interactive = errors_go_to_a_terminal()};
     CLI::App app{"legato tells a game what to draw at this instant. This tool runs it on your data.", "legato"};
@@ -45,6 +53,7 @@ int run(int argc, char** argv) {
     app.require_subcommand(0, 1);
 
     // One add_X(app, console) for each command.
+    add_replay(app, console);
 
     try {
         app.parse(argc, argv);
