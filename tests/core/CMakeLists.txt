@@ -1,2 +1,5 @@
 legato_test(core SOURCES
+    easing_test.cpp
+    history_test.cpp
+    rules_test.cpp
     time_test.cpp)

@@ -2,6 +2,7 @@
 
 #include <legato/core/time.hpp>
 
+#include <cstddef>
 #include <cstdint>
 
 namespace legato {
@@ -46,5 +47,26 @@ struct Marks {
     /// Nothing blends between two snapshots whose counts differ.
     std::uint8_t teleport_count = 0;
 };
+
+/// A state as it was pushed.
+template <class State>
+struct Snapshot {
+    GameTime time{};
+    State state{};
+    Marks marks{};
+};
+
+/// What a read does about the newest snapshot.
+enum class ReadMode : std::uint8_t {
+    hold,        ///< Interpolate, and stand still past the newest. Right for anything that can turn at once.
+    extrapolate, ///< Interpolate, and go on along the velocity up to a cap. Right for vehicles and shots.
+    newest,      ///< Ignore the time, and give the newest as it is. For debugging, and to see what legato saves you.
+};
+
+/// Snapshots kept for each entity by default: the render clock's greatest delay at up to 128 a second.
+inline constexpr std::size_t default_capacity = 64;
+
+/// How far extrapolation goes by default.
+inline constexpr Duration default_max_extrapolation = std::chrono::milliseconds{250};
 
 } // namespace legato

@@ -52,5 +52,7 @@ constexpr EpochStep follow(Epoch& own, Epoch seen) noexcept {
     return EpochStep::newer;
 }
 
+constexpr bool same_timeline(Epoch a, Epoch b) noexcept { return a == b || a == 0 || b == 0; }
+
 } // namespace detail
 } // namespace legato

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <legato/core/detail/read.hpp>
+#include <legato/core/detail/ring.hpp>
+#include <legato/core/outcome.hpp>
+#include <legato/core/sample.hpp>
+#include <legato/core/stamp.hpp>
+
+#include <array>
+#include <memory_resource>
+#include <optional>
+#include <vector>
+
+namespace legato {
+
+/// As a History's capacity: it is set at run time, and the snapshots live in a memory resource.
+inline constexpr std::size_t dynamic_capacity = SIZE_MAX;
+
+/// The most snapshots that a history can hold.
+inline constexpr std::size_t max_capacity = std::size_t{1} << 24;
+
+struct HistoryOptions {
+    /// Snapshots kept, at least 2. Too few for the delay, and reads come back `clamped`.
+    std::size_t capacity = default_capacity;
+};
+
+namespace detail {
+
+constexpr std::size_t checked_capacity(std::size_t capacity) {
+    LEGATO_ASSERT(capacity >= 2 && capacity <= max_capacity, "a history's capacity must be from 2 to 16,777,216");
+    return capacity;
+}
+
+/// Lets the other views search a History as it does itself.
+struct Access {
+    template <class History>
+    static constexpr const auto& ring(const History& history) noexcept {
+        return history.ring_;
+    }
+};
+
+} // namespace detail
+
+/// The newest snapshots of one thing, sorted by stamp. It never allocates after it is made.
+template <class State, std::size_t Capacity = default_capacity, const auto& Rules = rules_of<State>>
+class History {
+    static constexpr bool dynamic = Capacity == dynamic_capacity;
+    static_assert(dynamic || (Capacity >= 2 && Capacity <= max_capacity),
+                  "legato: a history's capacity must be from 2 to 16,777,216");
+    static_assert(detail::IsRule<detail::RuleType<State, Rules>>);
+
+    using Slots = std::conditional_t<dynamic, std::pmr::vector<Snapshot<State>>,
+                                     std::array<Snapshot<State>, dynamic ? 1 : Capacity>>;
+
+public:
+    History()
+        requires(!dynamic)
+    = default;
+    History()
+        requires dynamic
+        : History{HistoryOptions{}} {}
+    explicit History(const HistoryOptions& options,
+                     std::pmr::memory_resource* memory = std::pmr::get_default_resource())
+        requires dynamic
+        : ring_{Slots(detail::checked_capacity(options.capacity), memory)} {}
+
+    /// A late snapshot is `inserted`, and one with a known stamp `replaced`. When full, the oldest is dropped, and
+    /// one older still is `stale`. A state that is not finite is `invalid`. A new epoch empties the history first.
+    Outcome push(Stamp stamp, const State& state, Marks marks = {}) {
+        if (!is_finite<State, Rules>(state)) return Outcome::invalid;
+        Snapshot<State> snapshot{stamp.time, state, marks}; // `state` may be one of ours, about to be moved.
+        const detail::EpochStep epoch = detail::follow(epoch_, stamp.epoch);
+        if (epoch == detail::EpochStep::older) return Outcome::stale;
+        if (epoch == detail::EpochStep::newer) ring_.clear();
+
+        const auto placed = ring_.place(stamp.time);
+        if (placed.entry != nullptr) *placed.entry = std::move(snapshot);
+        return placed.outcome;
+    }
+
+    /// The state at `time`, standing still past both ends; nothing if empty. With no time, or a time from another
+    /// epoch, it gives the newest state.
+    [[nodiscard]] std::optional<Sample<State>> sample(const std::optional<RenderTime>& time) const {
+        std::optional<Sample<State>> result;
+        if (empty()) return result;
+        if (time && detail::same_timeline(epoch_, time->epoch))
+            detail::read<Rules>(result.emplace(), ring_, time->time);
+        else
+            result = {newest().state, Source::newest, newest().time, newest().time};
+        return result;
+    }
+
+    [[nodiscard]] bool empty() const noexcept { return ring_.empty(); }
+    [[nodiscard]] std::size_t size() const noexcept { return ring_.size(); }
+    [[nodiscard]] std::size_t capacity() const noexcept { return ring_.capacity(); }
+    [[nodiscard]] Epoch epoch() const noexcept { return epoch_; }
+
+    /// 0 is the oldest.
+    [[nodiscard]] const Snapshot<State>& operator[](std::size_t index) const {
+        LEGATO_ASSERT(index < size(), "this History has no such snapshot; check empty() or size() first");
+        return ring_[index];
+    }
+    [[nodiscard]] const Snapshot<State>& oldest() const { return (*this)[0]; }
+    [[nodiscard]] const Snapshot<State>& newest() const { return (*this)[size() - 1]; }
+
+    /// Forgets every snapshot, and the epoch.
+    void reset() noexcept {
+        ring_.clear();
+        epoch_ = 0;
+    }
+
+private:
+    friend struct detail::Access;
+
+    Epoch epoch_ = 0;
+    detail::Ring<Slots> ring_;
+};
+
+} // namespace legato

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <legato/core/history.hpp>
+
+#include <memory_resource>
+#include <optional>
+
+namespace legato {
+
+struct RemoteViewOptions {
+    /// Snapshots kept, at least 2. Too few for the delay, and reads come back `clamped`.
+    std::size_t capacity = default_capacity;
+    /// For reads that name no mode.
+    ReadMode mode = ReadMode::hold;
+    /// How far `ReadMode::extrapolate` runs past the newest snapshot before it stands still.
+    /// Longer hides longer stalls, and runs further through walls.
+    Duration max_extrapolation = default_max_extrapolation;
+};
+
+/// One remote entity: snapshots go in as they come, and its state comes out at any time. For many, see Scene.
+template <class State, const auto& Rules = rules_of<State>>
+class RemoteView {
+public:
+    RemoteView() : RemoteView{RemoteViewOptions{}} {}
+    explicit RemoteView(const RemoteViewOptions& options,
+                        std::pmr::memory_resource* memory = std::pmr::get_default_resource())
+        : history_{{.capacity = options.capacity}, memory}, reach_{options.max_extrapolation}, mode_{options.mode} {
+        LEGATO_ASSERT(reach_ >= Duration::zero(), "max_extrapolation must not be negative");
+    }
+
+    /// As `History::push`.
+    Outcome push(Stamp stamp, const State& state, Marks marks = {}) {
+        const Outcome outcome = history_.push(stamp, state, marks);
+        if (accepted(outcome) && history_.newest().time == stamp.time) velocity_.reset();
+        return outcome;
+    }
+
+    /// For a state with no velocity field. Each field of `velocity` is the rate of that field, per second.
+    /// For a rotation, its x, y and z are the angular velocity. It is used only past the newest snapshot.
+    Outcome push(Stamp stamp, const State& state, const State& velocity, Marks marks = {}) {
+        if (!is_finite<State, Rules>(velocity)) return Outcome::invalid;
+        const Outcome outcome = history_.push(stamp, state, marks);
+        if (accepted(outcome) && history_.newest().time == stamp.time) velocity_ = velocity;
+        return outcome;
+    }
+
+    /// The state at `time`; nothing before the first push. With no time, or one from another epoch, it is the newest.
+    /// Past the cap on extrapolation the source is `held`. If that is common, the clock runs ahead of the snapshots.
+    [[nodiscard]] std::optional<Sample<State>> sample(const std::optional<RenderTime>& time, ReadMode mode) const {
+        if (mode == ReadMode::newest) return history_.sample(std::nullopt);
+        if (mode == ReadMode::hold || history_.empty() || !time ||
+            !detail::same_timeline(history_.epoch(), time->epoch))
+            return history_.sample(time);
+
+        std::optional<Sample<State>> result{std::in_place};
+        detail::read<Rules>(*result, detail::Access::ring(history_), time->time, reach_,
+                            velocity_ ? &*velocity_ : nullptr);
+        return result;
+    }
+    [[nodiscard]] std::optional<Sample<State>> sample(const std::optional<RenderTime>& time) const {
+        return sample(time, mode_);
+    }
+
+    [[nodiscard]] const History<State, dynamic_capacity, Rules>& history() const noexcept { return history_; }
+
+    void reset() noexcept {
+        history_.reset();
+        velocity_.reset();
+    }
+
+private:
+    History<State, dynamic_capacity, Rules> history_;
+    std::optional<State> velocity_; ///< Pushed beside the newest snapshot.
+    Duration reach_;
+    ReadMode mode_;
+};
+
+} // namespace legato
