@@ -53,7 +53,11 @@ GameTime FrameStableClock::propose(GameTime goal) const noexcept {
 std::optional<GameTime> FrameStableClock::ask(detail::FrameWalk& replay, GameTime goal) const noexcept {
     auto time = replay.step(propose(goal));
     if (!options_.stable) {
-        while (time && *time != goal) time = replay.step(goal);
+        // If the replay refuses on the way, go as far as it went, or the two would part.
+        for (auto next = time; next && *time != goal;) {
+            next = replay.step(goal);
+            if (next) time = next;
+        }
     } else if (!time) {
         // The same step would be refused for ever, however far the playhead went on.
         if (const auto beyond = replay.way_out(goal)) time = replay.step(*beyond);

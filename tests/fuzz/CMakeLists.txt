@@ -20,3 +20,4 @@ function(legato_fuzzer name)
     endif()
 endfunction()
 
+legato_fuzzer(osr)

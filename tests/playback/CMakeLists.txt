@@ -1,0 +1,4 @@
+legato_test(playback SOURCES
+    audio_clock_test.cpp
+    frame_stable_clock_test.cpp
+    replay_cursor_test.cpp)
