@@ -24,3 +24,7 @@ target_sources(legato PRIVATE
     playback/audio_clock.cpp
     playback/frame_stable_clock.cpp
     playback/frame_walk.cpp)
+
+if(LEGATO_BUILD_BATCH)
+    add_subdirectory(batch)
+endif()

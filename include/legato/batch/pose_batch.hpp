@@ -1,0 +1,106 @@
+#pragma once
+
+#include <legato/batch/detail/ring.hpp>
+#include <legato/batch/spans.hpp>
+#include <legato/core/absence.hpp>
+#include <legato/core/outcome.hpp>
+#include <legato/core/sample.hpp>
+#include <legato/core/stamp.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <optional>
+#include <span>
+
+namespace legato {
+
+struct PoseBatchOptions {
+    /// The number of slots. The game gives each entity one, counted from 0. From 1 to 2^24.
+    std::size_t entities = 1024;
+    /// How many stamps are kept, from 2 to 1024. They must span the clock's delay, or reads are clamped:
+    /// delay times send rate, plus 2. Each costs 34 bytes for each slot, and no time.
+    std::size_t capacity = 32;
+};
+
+/// What a push says beside its poses. Each span is empty, or has one element for each pose.
+struct BatchPush {
+    /// The slot of each pose, in any order. Without them the poses fill consecutive slots.
+    IntegerSpan slots{};
+    /// The first of those consecutive slots.
+    std::size_t first = 0;
+    /// As `Marks::teleport_count`: nothing blends between two poses whose counts differ in their low 8 bits.
+    IntegerSpan teleport_counts{};
+    /// As `Marks::teleport`: nothing blends into a pose for which this is not 0.
+    IntegerSpan teleports{};
+    /// What it means that a slot is in no push with this stamp. Said in one of them, it holds for all.
+    Absent absent = Absent::not_sent();
+};
+
+/// Which slots a read covers, and where it tells how each pose was made.
+struct BatchRead {
+    /// The slot that goes to the start of the output. The output's size gives the number of slots.
+    std::size_t first = 0;
+    /// Empty, or one for each element of the output. `Source::none` means that the slot has no entity at that time.
+    std::span<Source> sources{};
+};
+
+struct PoseBatchStats {
+    std::uint64_t pushes = 0;  ///< Calls of push that were taken.
+    std::uint64_t late = 0;    ///< Those of them that came after a newer stamp.
+    std::uint64_t stale = 0;   ///< Pushes and despawns refused as too old, or as from an earlier epoch.
+    std::uint64_t invalid = 0; ///< Poses refused: not finite, 1e18 or more from the origin, or with a zero rotation.
+    std::uint64_t out_of_range = 0; ///< Poses and despawns refused because there is no such slot.
+};
+
+/// The recent poses of many entities, all sampled in one call on the best vector instructions of the machine.
+/// Each slot reads as a History of its own would: positions blend linearly and rotations along the shortest arc,
+/// and past its newest pose an entity holds. It appears when render time reaches its first pose.
+/// All memory is taken at construction. Any number of threads may sample at once, while none pushes.
+class PoseBatch {
+public:
+    PoseBatch() : PoseBatch{PoseBatchOptions{}} {}
+    explicit PoseBatch(const PoseBatchOptions& options,
+                       std::pmr::memory_resource* memory = std::pmr::get_default_resource());
+
+    /// Takes a snapshot, or a part of one: pushes with one stamp add up, and may come in any order.
+    /// `replaced` tells that some slot already had a pose at this stamp. Rotations are normalised.
+    /// A bad pose or slot is refused alone, and counted, and its entity is taken as not sent.
+    /// Only if every one is bad is the push refused, as `invalid`.
+    Outcome push(Stamp stamp, ConstPoseSpan poses, const BatchPush& details = {});
+
+    /// The entity in `slot` vanishes when render time reaches `stamp`. A pose with a later stamp starts a new one.
+    /// A stamp that no snapshot has takes one of the `capacity` places. One that is too old for that ends the entity
+    /// at the next stamp that is kept, unless it has been sent since.
+    Outcome despawn(Stamp stamp, std::size_t slot);
+
+    /// Writes the poses at `time`, and nothing else in the game's structs. An empty slot gives `Pose{}`.
+    /// Before the oldest stamp, that snapshot is drawn, as `clamped`. With no time, or one from another epoch,
+    /// the newest poses are drawn, as `newest`.
+    void sample(const std::optional<RenderTime>& time, PoseSpan out, const BatchRead& read = {}) const;
+    /// The same, as columns.
+    void sample_columns(const std::optional<RenderTime>& time, const PoseColumns& out,
+                        const BatchRead& read = {}) const;
+    /// The same, as model matrices. An empty slot gives all zeros, so an instanced draw shows nothing of it.
+    void sample_matrices(const std::optional<RenderTime>& time, MatrixSpan out, const BatchRead& read = {}) const;
+
+    /// The number of slots.
+    [[nodiscard]] std::size_t size() const noexcept { return ring_.slots(); }
+    [[nodiscard]] const PoseBatchStats& stats() const noexcept { return stats_; }
+    void reset() noexcept;
+
+    /// The instruction set that was chosen on this machine, by Highway's name for it: "AVX2", "NEON" and so on.
+    [[nodiscard]] static const char* vector_target() noexcept;
+
+private:
+    bool follow(Epoch epoch) noexcept;
+    void infer(std::size_t from_row, std::size_t first_slot, std::size_t count);
+    void infer_after(std::size_t row, std::size_t count, const BatchPush& details);
+    Outcome despawn_late(GameTime time, std::size_t slot);
+
+    detail::batch::Ring ring_;
+    Epoch epoch_ = 0;
+    PoseBatchStats stats_;
+};
+
+} // namespace legato

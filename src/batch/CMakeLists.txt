@@ -1,0 +1,12 @@
+if(NOT TARGET hwy::hwy)
+    find_package(hwy 1.0.3 REQUIRED)
+endif()
+
+add_library(legato_batch STATIC kernels.cpp pose_batch.cpp ring.cpp)
+add_library(legato::batch ALIAS legato_batch)
+target_link_libraries(legato_batch PUBLIC legato::legato PRIVATE hwy::hwy)
+target_include_directories(legato_batch PRIVATE ..)
+# The kernels keep vectors in structs, which targets with vectors of no fixed size forbid. Arm uses NEON.
+target_compile_definitions(legato_batch PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set_target_properties(legato_batch PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME batch)
+legato_warnings(legato_batch)

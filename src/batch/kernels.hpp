@@ -1,0 +1,79 @@
+#pragma once
+
+// The line between the bookkeeping, which is compiled once, and the loops, which are compiled for each vector target.
+
+#include <legato/batch/pose_batch.hpp>
+
+#include <cstring>
+
+namespace legato::detail {
+
+struct SpanAccess {
+    template <class Float>
+    struct Poses {
+        Strided<Float> positions, rotations;
+        QuatOrder order;
+    };
+
+    template <class Float>
+    static Poses<Float> open(const BasicPoseSpan<Float>& span) noexcept {
+        return {span.positions_, span.rotations_, span.order_};
+    }
+    static Strided<float> open(const MatrixSpan& span) noexcept { return span.matrices_; }
+
+    /// Widens `count` integers from `first` on. A negative one comes out past every slot.
+    static void read(const IntegerSpan& span, std::size_t first, std::size_t count, std::uint64_t* out) noexcept {
+        const auto as = [&]<class Integer>(Integer value) {
+            for (std::size_t i = 0; i < count; ++i) {
+                std::memcpy(&value, span.values_[first + i], sizeof value);
+                out[i] = static_cast<std::uint64_t>(std::int64_t{value});
+            }
+        };
+        switch (span.width_) {
+        case 1: return span.signed_ ? as(std::int8_t{}) : as(std::uint8_t{});
+        case 2: return span.signed_ ? as(std::int16_t{}) : as(std::uint16_t{});
+        case 4: return as(std::int32_t{});
+        default: return as(std::int64_t{});
+        }
+    }
+};
+
+namespace batch {
+
+// Bounds on squared lengths. Inside them no blend can overflow or divide by zero; NaN fails every comparison.
+inline constexpr float longest_squared = 1e36F;
+inline constexpr float shortest_rotation_squared = 1e-12F;
+
+/// What a push found, pose by pose.
+struct Stored {
+    std::size_t invalid = 0, out_of_range = 0;
+    bool replaced = false;
+};
+
+/// One read, placed among the rows.
+struct Reading {
+    const Ring* ring = nullptr; ///< Null if there is nothing to draw.
+    std::size_t row = 0;        ///< The last row at or before `time`.
+    GameTime time{};
+    /// If not `none`, the row is drawn as it is, and this is reported for every entity.
+    Source verbatim = Source::none;
+    std::size_t first = 0, count = 0;
+    Source* sources = nullptr;
+};
+
+struct Kernels {
+    const char* target;
+    /// Writes pushed poses into a row.
+    Stored (*store)(Cells cells, std::size_t slots, const ConstPoseSpan& poses, const BatchPush& details);
+    /// Works out the cells of a row that were not sent, from the rows before it. It may cover whole tiles.
+    void (*infer)(Ring& ring, std::size_t row, std::size_t first, std::size_t count);
+    void (*sample_poses)(const Reading& reading, const PoseSpan& out);
+    void (*sample_columns)(const Reading& reading, const PoseColumns& out);
+    void (*sample_matrices)(const Reading& reading, const MatrixSpan& out);
+};
+
+/// The kernels for the best target of this machine.
+const Kernels& kernels() noexcept;
+
+} // namespace batch
+} // namespace legato::detail
