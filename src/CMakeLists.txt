@@ -7,7 +7,9 @@ set_target_properties(legato PROPERTIES POSITION_INDEPENDENT_CODE ON)
 legato_warnings(legato)
 
 target_sources(legato PRIVATE
+    core/adaptive_decay.cpp
     core/assert.cpp
+    core/smoothing.cpp
     core/time.cpp)
 
 target_sources(legato PRIVATE
