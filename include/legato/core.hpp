@@ -11,6 +11,7 @@
 #include <legato/core/error_smoother.hpp>
 #include <legato/core/history.hpp>
 #include <legato/core/outcome.hpp>
+#include <legato/core/parent.hpp>
 #include <legato/core/pose.hpp>
 #include <legato/core/rules.hpp>
 #include <legato/core/sample.hpp>
