@@ -23,6 +23,7 @@ function(legato_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(docs)
 add_subdirectory(playback)
 if(TARGET legato_formats)
     add_subdirectory(fuzz)

@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# Installing and building, for ./dev and the scripts beside this one. They set $root first.
+: "${root:?}"
+jobs=$(getconf _NPROCESSORS_ONLN)
+export clang_packages=(clang-19 libclang-rt-19-dev)
+
+say() { echo "dev: $*" >&2; }
+
+# need PACKAGE...: installs those that are missing, by their Debian names.
+need() {
+    local package missing=() elevate=()
+    if ! command -v apt-get >/dev/null; then
+        say "this needs your system's equivalents of: $*"
+        return
+    fi
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || { say "as root, run: apt-get install ${missing[*]}" && exit 1; }
+        elevate=(sudo)
+    fi
+    say "installing ${missing[*]}"
+    "${elevate[@]}" apt-get update -qq >&2 </dev/null || say "could not update every package list; going on"
+    "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -o Dpkg::Use-Pty=0 --no-install-recommends "${missing[@]}" >/dev/null </dev/null
+}
+
+# Debian 12 has no EnTT. Without conda, CMake downloads it.
+need_entt() {
+    local prefix=$root/build/deps/entt conda
+    [[ ! -d $prefix/include/entt ]] || return 0
+    conda=$(command -v micromamba || command -v conda) || return 0
+    say "installing EnTT in $prefix"
+    "$conda" create --quiet --yes --no-deps --prefix "$prefix" --override-channels --channel conda-forge 'entt>=3.14' \
+        >&2 </dev/null || say "could not install EnTT from conda-forge"
+}
+
+need_node() {
+    command -v npm >/dev/null || need nodejs npm
+    command -v npm >/dev/null || return 0
+    [[ $root/tool/web/node_modules/.package-lock.json -nt $root/tool/web/package-lock.json ]] ||
+        (cd "$root/tool/web" && npm ci --no-audit --no-fund --loglevel error >&2 </dev/null)
+}
+
+# Without these, the tests of the pages are skipped, with the reason; in CI they fail.
+need_browser() {
+    command -v chromium >/dev/null || need chromium || say "could not install Chromium"
+    need_node || say "could not install the pages' test tools"
+}
+
+# configure PRESET PART...: turns these parts on. Parts that an earlier call turned on stay on.
+configure() {
+    local preset=$1 part options=() packages=(g++ cmake ninja-build pkg-config libhwy-dev)
+    local readers=(libfmt-dev nlohmann-json3-dev libzip-dev liblzma-dev libcli11-dev)
+    local cache=$root/build/$preset/CMakeCache.txt
+    shift
+    for part in TOOL PLAYGROUND TESTS BENCHMARKS; do
+        [[ -f $cache ]] || options+=("-DLEGATO_BUILD_$part=OFF")
+    done
+    for part; do
+        grep -qsx "LEGATO_BUILD_$part:BOOL=ON" "$cache" || options+=("-DLEGATO_BUILD_$part=ON")
+        case $part in
+        TOOL) packages+=("${readers[@]}") ;;
+        PLAYGROUND) packages+=("${readers[@]}" libglm-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libgl-dev) ;;
+        TESTS) packages+=(libglm-dev libgtest-dev libgmock-dev librapidcheck-dev) ;;
+        BENCHMARKS) packages+=(libglm-dev libbenchmark-dev) ;;
+        esac
+    done
+    command -v micromamba >/dev/null || [[ $* == TOOL ]] || packages+=(git ca-certificates)
+    # shellcheck disable=SC2046 # Package names hold no spaces.
+    need $(printf '%s\n' "${packages[@]}" | sort -u)
+    [[ $* == TOOL ]] || need_entt
+    [[ ${CI:-} != true ]] || options+=(-DLEGATO_REQUIRE_ENTT=ON)
+    if ((${#options[@]})) || [[ ! -f $root/build/$preset/build.ninja ]]; then
+        cmake -S "$root" --preset "$preset" --log-level WARNING "${options[@]}" >/dev/null
+    fi
+}
+
+# build PRESET TARGET PART...
+build() {
+    configure "$1" "${@:3}"
+    cmake --build "$root/build/$1" --target "$2" --parallel "$jobs" >&2
+}
+
+# run_tests PRESET [CTEST_ARGS]
+run_tests() { (cd "$root" && ctest --preset "$1" --parallel "$jobs" "${@:2}"); }
