@@ -19,8 +19,8 @@ struct PoseBatchOptions {
     /// The number of slots. The game gives each entity one, counted from 0. From 1 to 2^24.
     std::size_t entities = 1024;
     /// How many stamps are kept, from 2 to 1024. They must span the clock's delay, or reads are clamped:
-    /// delay times send rate, plus 2. Each costs 34 bytes for each slot, and no time.
-    std::size_t capacity = 32;
+    /// delay times send rate, plus 2. Each costs 34 bytes for each slot.
+    std::size_t capacity = default_capacity;
 };
 
 /// What a push says beside its poses. Each span is empty, or has one element for each pose.

@@ -69,7 +69,8 @@ struct Strided {
 
     T* operator[](std::size_t index) const noexcept {
         using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
-        return reinterpret_cast<T*>(reinterpret_cast<Byte*>(first) + index * stride);
+        using Void = std::conditional_t<std::is_const_v<T>, const void, void>;
+        return static_cast<T*>(static_cast<Void*>(reinterpret_cast<Byte*>(first) + index * stride));
     }
 };
 

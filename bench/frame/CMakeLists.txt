@@ -1,0 +1,16 @@
+find_package(glm REQUIRED)
+target_sources(legato_bench PRIVATE frame.cpp)
+target_link_libraries(legato_bench PRIVATE glm::glm)
+
+if(TARGET EnTT::EnTT)
+    target_sources(legato_bench PRIVATE ring.cpp)
+    target_link_libraries(legato_bench PRIVATE EnTT::EnTT)
+endif()
+
+if(LEGATO_BUILD_BATCH)
+    if(NOT TARGET hwy::hwy)
+        find_package(hwy REQUIRED)
+    endif()
+    target_sources(legato_bench PRIVATE batch.cpp stream.cpp)
+    target_link_libraries(legato_bench PRIVATE legato::batch hwy::hwy)
+endif()

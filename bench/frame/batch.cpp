@@ -1,0 +1,58 @@
+#include "bench/frame/frame.hpp"
+
+#include <legato/batch.hpp>
+
+#include <glm/mat4x4.hpp>
+
+namespace legato::bench {
+namespace {
+
+class Batch {
+public:
+    explicit Batch(const World& world) : batch{{.entities = world.entities(), .capacity = ring_size}} {}
+
+    void push(GameTime stamp, std::span<const Unit> units) {
+        const IntegerSpan slots = units.size() == batch.size() ? IntegerSpan{} : IntegerSpan{units, &Unit::id};
+        batch.push(stamp, {units, &Unit::position, &Unit::rotation}, {.slots = slots});
+    }
+
+    PoseBatch batch;
+};
+
+struct ToColumns : Batch {
+    using Batch::Batch;
+    std::vector<float> buffer = std::vector<float>(7 * batch.size());
+    PoseColumns out = PoseColumns::in(buffer);
+
+    void draw(GameTime time) const { batch.sample_columns(time, out); }
+    [[nodiscard]] Transform drawn(std::size_t id) const {
+        return {{out.x[id], out.y[id], out.z[id]}, {out.qw[id], out.qx[id], out.qy[id], out.qz[id]}};
+    }
+};
+
+struct ToPoses : Batch {
+    using Batch::Batch;
+    std::vector<Transform> out = std::vector<Transform>(batch.size());
+
+    void draw(GameTime time) { batch.sample(time, {out, &Transform::position, &Transform::rotation}); }
+    [[nodiscard]] Transform drawn(std::size_t id) const { return out[id]; }
+};
+
+struct ToMatrices : Batch {
+    using Batch::Batch;
+    std::vector<glm::mat4> out = std::vector<glm::mat4>(batch.size());
+
+    void draw(GameTime time) { batch.sample_matrices(time, out); }
+    [[nodiscard]] Transform drawn(std::size_t id) const { return {glm::vec3{out[id][3]}, glm::quat_cast(out[id])}; }
+};
+
+LEGATO_FRAME_BENCHMARK(batch, ToColumns);
+LEGATO_FRAME_BENCHMARK(batch_poses, ToPoses);
+LEGATO_FRAME_BENCHMARK(batch_matrices, ToMatrices);
+
+[[maybe_unused]] const bool target_added = []() noexcept {
+    return benchmark::AddCustomContext("vector_target", PoseBatch::vector_target()), true;
+}();
+
+} // namespace
+} // namespace legato::bench
