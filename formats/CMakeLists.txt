@@ -15,3 +15,15 @@ target_sources(legato_formats PRIVATE
     osu/replay.cpp
     osu/replay_frames.cpp)
 target_link_libraries(legato_formats PRIVATE LibLZMA::LibLZMA)
+
+# Through pkg-config, because the CMake package of libzip is broken in Debian 12.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+target_sources(legato_formats PRIVATE
+    osu/archive.cpp
+    osu/beatmap.cpp
+    osu/chart.cpp
+    osu/fields.cpp
+    osu/md5.cpp
+    osu/timing.cpp)
+target_link_libraries(legato_formats PRIVATE PkgConfig::libzip)

@@ -43,7 +43,7 @@ TEST(ScrollField, GivesObjectsInOrderOfStartThenOfIndex) {
     EXPECT_EQ(alive(field, at(0)), (Indices{1, 3, 0, 2}));
 }
 
-TEST(ScrollField, ASpeedChangeReachesObjectsThatAreNotYetAlive) { // report 5
+TEST(ScrollField, ASpeedChangeReachesObjectsThatAreNotYetAlive) {
     ScrollField field{map_of({{at(0), 1}}), Objects{{.start = at(10000), .box = box}}};
     EXPECT_EQ(field.lifetime(0).start, at(8440));
     EXPECT_EQ(visible(field, 7000), Indices{});
@@ -53,14 +53,14 @@ TEST(ScrollField, ASpeedChangeReachesObjectsThatAreNotYetAlive) { // report 5
     EXPECT_EQ(visible(field, 7000), Indices{0});
 }
 
-TEST(ScrollField, AHoldHasItsNewLengthOnTheFrameOfASpeedChange) { // report 6
+TEST(ScrollField, AHoldHasItsNewLengthOnTheFrameOfASpeedChange) {
     ScrollField field{map_of({{at(0), 1}}), Objects{{.start = at(2000), .duration = 1s}}};
     EXPECT_NEAR(field.advance(at(1900))[0].length, 666.67, 0.01);
     field.set_options({.time_range = 750ms});
     EXPECT_NEAR(field.advance(at(1900))[0].length, 1333.33, 0.01);
 }
 
-TEST(ScrollField, ATickRidesItsRollAndShowsWithIt) { // report 7
+TEST(ScrollField, ATickRidesItsRollAndShowsWithIt) {
     const Objects roll{{.start = at(1000), .duration = 1500ms, .box = box},
                        {.start = at(2200), .box = box, .parent = 0}};
     ScrollField field{map_of({{at(0), 1}, {at(1500), 3}}), roll, {.algorithm = ScrollAlgorithm::overlapping}};

@@ -44,7 +44,7 @@ TEST(ScrollMap, RefusesABadMultiplierWithTheReasonAndItsTime) {
     EXPECT_STREQ(to_string(ScrollError::negative), "a multiplier is negative");
 }
 
-TEST(Tempo, TheBaseIsTheBeatWithTheGreatestSumNotTheLongestSection) { // report 9
+TEST(Tempo, TheBaseIsTheBeatWithTheGreatestSumNotTheLongestSection) {
     const std::vector<TempoPoint> tempos{{at(0), 500ms}, {at(3000), 250ms}, {at(7000), 500ms}};
     EXPECT_EQ(most_common_beat(tempos, at(10000)), 500ms);
     EXPECT_EQ(points_of(make_scroll_map(tempos, {}, {.end = at(10000)})),
@@ -91,26 +91,26 @@ TEST(Scroller, EachAlgorithmPlacesTheSameNoteItsOwnWay) {
     EXPECT_DOUBLE_EQ(scroller_of(sequential, points).position_at(at(-1500), at(3000)), -5000);
 }
 
-TEST(Scroller, ANoteShowsWhenItsEdgeEntersNotItsCentre) { // report 1
+TEST(Scroller, ANoteShowsWhenItsEdgeEntersNotItsCentre) {
     EXPECT_EQ(scroller_of(overlapping, {{at(0), 1}}).display_start(at(5000), 40), at(3440));
 }
 
-TEST(Scroller, TheOriginOffsetDoesNotMoveTheLookUpToAnEarlierPoint) { // report 2
+TEST(Scroller, TheOriginOffsetDoesNotMoveTheLookUpToAnEarlierPoint) {
     EXPECT_EQ(scroller_of(overlapping, {{at(0), 2}, {at(5000), 0.25}}).display_start(at(5000), 40), at(-1240));
 }
 
-TEST(Scroller, TheLeadTimeFollowsTheMultipliers) { // report 3
+TEST(Scroller, TheLeadTimeFollowsTheMultipliers) {
     const Scroller scroller = scroller_of(sequential, {{at(0), 1}, {at(10000), 0.1}});
     EXPECT_EQ(scroller.display_start(at(20000), 40), at(9440));
     EXPECT_EQ(scroller.display_start(at(30000), 40), at(14400));
 }
 
-TEST(Scroller, TheLeadHasNoCap) { // report 4
+TEST(Scroller, TheLeadHasNoCap) {
     const ScrollObject note{.start = at(30000), .box = {-40, -40, 40, 40}};
     EXPECT_EQ(scroller_of(overlapping, {{at(0), 0.1}}).lifetime(note).start, at(14400));
 }
 
-TEST(Scroller, ATickMovesAtTheSpeedOfItsRoll) { // report 7
+TEST(Scroller, ATickMovesAtTheSpeedOfItsRoll) {
     const Scroller scroller = scroller_of(overlapping, {{at(0), 1}, {at(1500), 3}});
     EXPECT_DOUBLE_EQ(scroller.length(at(1000), at(2500)), 1000);
     EXPECT_DOUBLE_EQ(scroller.position_at(at(2200), at(1000), at(1000)), 800);
@@ -133,7 +133,7 @@ TEST(Scroller, AFastNoteLivesFromTheStartOfItsJudgementWindow) {
     EXPECT_EQ(scroller_of(overlapping, {{at(0), 100}}).lifetime({.start = at(5000), .window = 180ms}).start, at(4820));
 }
 
-TEST(Scroller, AnotherTimeRangeLeavesNothingStaleAndBuildsNothing) { // defect: stale cache
+TEST(Scroller, AnotherTimeRangeLeavesNothingStaleAndBuildsNothing) {
     const Scroller before{map_of({{at(0), 1}, {at(1000), 2}}), {.time_range = 1s}};
     EXPECT_DOUBLE_EQ(before.position_at(at(2000), at(0)), 3000);
     double position = 0;
@@ -143,14 +143,14 @@ TEST(Scroller, AnotherTimeRangeLeavesNothingStaleAndBuildsNothing) { // defect: 
     EXPECT_DOUBLE_EQ(position, 1500);
 }
 
-TEST(Scroller, WithNoPointsEveryAlgorithmIsConstant) { // defect: time_at with no points
+TEST(Scroller, WithNoPointsEveryAlgorithmIsConstant) {
     for (const ScrollAlgorithm algorithm : algorithms) {
         EXPECT_EQ(scroller_of(algorithm, {}).time_at(500, at(2000)), at(2750));
         EXPECT_EQ(scroller_of(algorithm, {}).display_start(at(5000), 40), at(3440));
     }
 }
 
-TEST(Scroller, ThousandsOfSectionsAddUpWithoutDrift) { // defect: float32 sums
+TEST(Scroller, ThousandsOfSectionsAddUpWithoutDrift) {
     std::vector<ScrollPoint> points;
     for (int i = 0; i < 12000; ++i) points.push_back({at(i * 100), i % 2 == 0 ? 0.1 : 1.9});
     EXPECT_NEAR(scroller_of(sequential, points).length(at(0), at(1'200'000)), 800'000, 1e-8);
@@ -203,7 +203,7 @@ TEST(Scroller, SequentialTimeAtUndoesPositionAt) {
     }
 }
 
-TEST(Scroller, OverlappingTimeAtFindsThePointThatAScanWould) { // defect: slow time_at, whose cost is a benchmark
+TEST(Scroller, OverlappingTimeAtFindsThePointThatAScanWould) {
     Dice dice{2};
     for (const std::size_t count : {1U, 2U, 3U, 64U, 65U, 500U}) {
         std::vector<ScrollPoint> points(count);
