@@ -43,14 +43,14 @@ TEST(AudioClock, TurnsCoarseStepsIntoEvenOnes) {
     EXPECT_EQ(clock.stats().resyncs, 0U);
 }
 
-TEST(AudioClock, RecoversFromDriftAlikeAtAnyFrameRate) { // report 14
+TEST(AudioClock, RecoversFromDriftAlikeAtAnyFrameRate) {
     AudioClock slow = playing(), fast = playing();
     for (int real = 20; real <= 60; real += 10) frame(fast, real, real + 10);
     EXPECT_NEAR(frame(slow, 60, 70), 65, 1e-5);
     EXPECT_NEAR(in_ms(fast.time()), 65, 1e-5);
 }
 
-TEST(AudioClock, HoldsAndNeverJumpsBackWhenTheAudioStalls) { // report 15
+TEST(AudioClock, HoldsAndNeverJumpsBackWhenTheAudioStalls) {
     AudioClock clock = playing();
     double real = 10;
     for (const double expected : {18.71, 26.28, 32.88, 38.63, 38.63, 38.63, 38.63})
@@ -59,7 +59,7 @@ TEST(AudioClock, HoldsAndNeverJumpsBackWhenTheAudioStalls) { // report 15
     EXPECT_EQ(clock.stats().resyncs, 1U);
 }
 
-TEST(AudioClock, FollowsASmallSeekBackAtOnce) { // upstream goes on to 1040.84
+TEST(AudioClock, FollowsASmallSeekBackAtOnce) {
     AudioClock clock = playing(1022);
     EXPECT_EQ(frame(clock, 1048, 1012), 1012);
     EXPECT_FALSE(clock.interpolating());

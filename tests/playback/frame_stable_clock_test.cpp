@@ -58,7 +58,7 @@ TEST(FrameStableClock, TakesTheStepThatItIsGiven) {
     EXPECT_EQ(game.frame(16), (Times{5, 10, 16}));
 }
 
-TEST(FrameStableClock, AStepOfNoLengthInARewindIsStillARewind) { // report 11
+TEST(FrameStableClock, AStepOfNoLengthInARewindIsStillARewind) {
     Game game;
     game.frame(1000);
     EXPECT_EQ(game.frame(945), (Times{983.33, 966.67, 950, 945}));
@@ -113,7 +113,7 @@ TEST(FrameStableClock, CrossesTheIntroInOneStep) {
     EXPECT_EQ(game.frame(2030), (Times{2000, 2016.67, 2030}));
 }
 
-TEST(FrameStableClock, PlaysForwardAfterARewindIntoTheIntro) { // upstream keeps rate -1
+TEST(FrameStableClock, PlaysForwardAfterARewindIntoTheIntro) {
     Game game{FrameStableClock{{.gameplay_start = at_ms(2000)}}};
     game.frame(2010);
     EXPECT_EQ(game.frame(500), (Times{1993.33, 500}));

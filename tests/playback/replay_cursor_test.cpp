@@ -26,7 +26,7 @@ TEST(ReplayCursor, StopsOnEveryFrameInBothDirections) {
     expect_answers(replay, -99, {{30, 3}, {20, 2}, {20, 1}, {-10, 0}, {-99, -1}});
 }
 
-TEST(ReplayCursor, FramesEncloseTheTimeInARewind) { // report 12
+TEST(ReplayCursor, FramesEncloseTheTimeInARewind) {
     auto replay = replay_of({0, 1000, 2000});
     expect_answers(replay, 1500, {{0, 0}, {1000, 1}, {1500, 1}});
     expect_answers(replay, 500, {{1000, 1}, {500, 0}});

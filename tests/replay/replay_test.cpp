@@ -86,7 +86,7 @@ TEST(OsrReader, RoundsHalvesToEven) {
     EXPECT_EQ(times(frames_of("0.5|0|0|0,1.5|0|0|0,2.5|0|0|0,2.6|0|0|0")), (Times{0, 2, 4, 7}));
 }
 
-TEST(OsrReader, MarkersAreNotInput) { // report 13
+TEST(OsrReader, MarkersAreNotInput) {
     const osu::Replay replay = frames_of("0|256|-500|0,12158|256|-500|0,-12158|0|0|0,0|0|0|0,12|0|0|0,");
     EXPECT_EQ(times(replay), (Times{0, 0, 12}));
     for (const osu::ReplayFrame& frame : replay.frames) EXPECT_EQ(frame.keys, 0U);
