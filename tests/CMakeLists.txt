@@ -5,7 +5,9 @@ include(GoogleTest)
 add_library(legato_test_support STATIC support/allocations.cpp support/reference.cpp)
 legato_internal(legato_test_support)
 target_link_libraries(legato_test_support PUBLIC GTest::gtest_main)
-target_compile_definitions(legato_test_support PRIVATE LEGATO_DEFAULT_REFERENCE_DIR="${PROJECT_SOURCE_DIR}/../shared")
+# On the file alone: g++ refuses a precompiled header that was made with a definition which its user lacks.
+set_property(SOURCE support/reference.cpp
+    PROPERTY COMPILE_DEFINITIONS LEGATO_DEFAULT_REFERENCE_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_precompile_headers(legato_test_support PRIVATE support/precompiled.hpp)
 
 # legato_test(NAME SOURCES ... [LIBRARIES ...]) makes the program NAME_test.
