@@ -1,14 +1,25 @@
 # Readers of the files that the tool and the playground open. Each has two entries: read_X(path), and
 # parse_X(bytes, name) for what is already in memory.
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_library(legato_formats STATIC
+    cells.cpp
     file.cpp
+    motion.cpp
     number.cpp
     result.cpp
-    text.cpp)
+    table.cpp
+    text.cpp
+    trace.cpp
+    trace/draft.cpp
+    trace/irtt.cpp
+    trace/mahimahi.cpp
+    trace/ping.cpp
+    trace/ping_line.cpp
+    trace/tables.cpp)
 legato_internal(legato_formats)
-target_link_libraries(legato_formats PRIVATE fmt::fmt)
+target_link_libraries(legato_formats PUBLIC legato_sim PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 find_package(LibLZMA REQUIRED)
 target_sources(legato_formats PRIVATE

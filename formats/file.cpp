@@ -1,5 +1,7 @@
 #include "formats/file.hpp"
 
+#include "formats/text.hpp"
+
 #include <fmt/core.h>
 
 #include <cerrno>
@@ -34,6 +36,16 @@ Result<std::string> read_file(const fs::path& path, std::size_t max_bytes) {
         if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) fail("cannot be read to its end");
         return bytes;
     });
+}
+
+void require_text(std::string_view bytes) {
+    if (bytes.starts_with("\x1F\x8B")) fail("this file is compressed; unpack it with gunzip first");
+    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+        fail("this is a workbook or a zip archive; save the table as CSV, or unpack it");
+    }
+    const std::string head = decode_text(bytes.substr(0, 4096));
+    if (head.find('\0') != std::string::npos) fail("this is not text in UTF-8 or UTF-16");
+    if (bytes.size() <= 4096 && trim(head).empty()) fail("the file is empty");
 }
 
 } // namespace legato::formats

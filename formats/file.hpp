@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 namespace legato::formats {
 
@@ -13,5 +14,8 @@ inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 /// The bytes of a file. One that is missing, a folder, a pipe, a device, empty or over `max_bytes` is refused before
 /// any of it is read.
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t max_bytes);
+
+/// Throws a Failure that names the cause if `bytes` are an archive, a workbook or otherwise no text.
+void require_text(std::string_view bytes);
 
 } // namespace legato::formats
