@@ -27,6 +27,9 @@ target_sources(legato PRIVATE
     playback/frame_stable_clock.cpp
     playback/frame_walk.cpp)
 
+target_sources(legato PRIVATE
+    predict/fixed_step.cpp)
+
 if(LEGATO_BUILD_BATCH)
     add_subdirectory(batch)
 endif()

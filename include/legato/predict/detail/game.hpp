@@ -1,0 +1,65 @@
+#pragma once
+
+// How the predictors call a game's rule and compare its values.
+
+#include <legato/core/blend.hpp>
+#include <legato/predict/correction.hpp>
+
+#include <concepts>
+#include <cstring>
+#include <type_traits>
+
+namespace legato::detail {
+
+/// A rule either changes the state in place or returns the next one.
+template <auto Move, class State, class... Rest>
+constexpr void call_rule(State& state, const Rest&... rest) {
+    if constexpr (std::is_same_v<std::remove_cvref_t<decltype(Move(state, rest...))>, State>) {
+        state = Move(state, rest...);
+    } else {
+        constexpr bool generic = std::is_void_v<Parameter<decltype(Move), 0, void>>;
+        static_assert(generic || !std::is_invocable_v<decltype(Move), const State&, const Rest&...>,
+                      "legato: this rule cannot change the state. Take it as State&, or return the next one");
+        Move(state, rest...);
+    }
+}
+
+/// Calls the rule with those of the context and the step that it takes.
+template <auto Move, class State, class Input, class Context, class Step>
+constexpr void run_rule(State& state, const Input& input, const Context& context, const Step& step) {
+    using Function = decltype(Move);
+    constexpr bool has_context = !std::is_same_v<Context, NoContext>;
+    if constexpr (std::is_invocable_v<Function, State&, const Input&, const Context&, const Step&>) {
+        call_rule<Move>(state, input, context, step);
+    } else if constexpr (has_context && std::is_invocable_v<Function, State&, const Input&, const Context&>) {
+        call_rule<Move>(state, input, context);
+    } else if constexpr (std::is_invocable_v<Function, State&, const Input&, const Step&>) {
+        call_rule<Move>(state, input, step);
+    } else {
+        constexpr bool fits = std::is_invocable_v<Function, State&, const Input&>;
+        static_assert(fits, "legato: a rule takes (State&, const Input&), then the context if the predictor names its "
+                            "type, then the step if it wants it");
+        if constexpr (fits) call_rule<Move>(state, input);
+    }
+}
+
+/// Surely the same value: by `==`, or else by its bytes. Padding can make equal values look different, which costs
+/// a replay and no more.
+template <class T>
+[[nodiscard]] bool identical(const T& a, const T& b) {
+    if constexpr (std::equality_comparable<T>)
+        return a == b;
+    else if constexpr (std::is_trivially_copyable_v<T>)
+        return std::memcmp(&a, &b, sizeof(T)) == 0; // NOLINT(bugprone-suspicious-memory-comparison): see above.
+    else
+        return false;
+}
+
+/// Fills in how the present state changed.
+template <const auto& Rules, class State>
+LEGATO_FLATTEN void measure(Correction& correction, const State& before, const State& after) {
+    correction.moved = !rule<State, Rules>.same(before, after) && !identical(before, after);
+    if (correction.moved) correction.distance = rule<State, Rules>.distance(before, after);
+}
+
+} // namespace legato::detail

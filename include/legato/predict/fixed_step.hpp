@@ -1,0 +1,81 @@
+#pragma once
+
+#include <legato/core/outcome.hpp>
+#include <legato/core/time.hpp>
+#include <legato/predict/detail/ticks.hpp>
+
+#include <cstdint>
+
+namespace legato {
+
+struct FixedStepOptions {
+    /// Client and server must use the same.
+    TickRate rate{60};
+    /// A frame counts for this long at most, so that one slow frame cannot slow the next. The rest is dropped.
+    /// Above zero and up to an hour. One tick is always allowed.
+    Duration max_frame = std::chrono::milliseconds{250};
+};
+
+/// The numbers of the ticks that one frame must run, for a range `for`.
+struct DueTicks {
+    std::int64_t first = 0;
+    std::int64_t count = 0;
+    Duration dropped{}; ///< The part of the frame that was over `max_frame`.
+
+    struct Iterator {
+        std::int64_t tick = 0;
+
+        constexpr std::int64_t operator*() const noexcept { return tick; }
+        constexpr Iterator& operator++() noexcept { return *this = {detail::tick_after(tick, 1)}; }
+        friend constexpr bool operator==(Iterator, Iterator) = default;
+    };
+
+    [[nodiscard]] constexpr Iterator begin() const noexcept { return {first}; }
+    [[nodiscard]] constexpr Iterator end() const noexcept { return {detail::tick_after(first, count)}; }
+};
+
+struct FixedStepStats {
+    std::uint64_t ticks = 0;  ///< Handed out.
+    std::uint64_t stalls = 0; ///< Frames that were over `max_frame`.
+    Duration dropped{};       ///< The time that they lost.
+};
+
+/// Turns uneven frames into equal ticks. It counts in integers, so no rounding builds up at any rate.
+///
+///     for (const std::int64_t tick : step.advance(elapsed)) simulate(tick);
+///     draw(pair.sample(step.alpha()));
+class FixedStep {
+public:
+    FixedStep() = default;
+    explicit FixedStep(const FixedStepOptions& options);
+
+    /// Once a frame, with the frame's length. Negative time counts as none. The first tick ever is 1.
+    [[nodiscard]] DueTicks advance(Duration elapsed) noexcept;
+
+    /// Runs this many times as fast as real time: 1.02 makes ticks come 2% more often. The time that a tick simulates
+    /// stays the same. A speed that is not from 0 to 100 is `invalid`.
+    Outcome set_speed(double speed) noexcept;
+    /// Renumbers the ticks that follow, forward or back. No tick is run, and `alpha` stays.
+    void jump(std::int64_t ticks) noexcept { tick_ = detail::tick_after(tick_, ticks); }
+    /// The same, so that `tick()` becomes `tick`.
+    void jump_to(std::int64_t tick) noexcept { tick_ = tick; }
+
+    /// The last tick that was handed out.
+    [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
+    /// Where to draw, from 0 at the tick before the last up to 1 at the last.
+    [[nodiscard]] double alpha() const noexcept;
+    [[nodiscard]] double speed() const noexcept { return speed_; }
+    [[nodiscard]] TickRate rate() const noexcept { return options_.rate; }
+    [[nodiscard]] const FixedStepStats& stats() const noexcept { return stats_; }
+
+    void reset() noexcept { *this = FixedStep{options_}; }
+
+private:
+    FixedStepOptions options_;
+    GameTime time_{}; ///< All the time that has counted. Jumps leave it alone.
+    std::int64_t tick_ = 0;
+    double speed_ = 1;
+    FixedStepStats stats_;
+};
+
+} // namespace legato

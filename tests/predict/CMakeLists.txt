@@ -1,0 +1,3 @@
+legato_test(predict SOURCES
+    fixed_step_test.cpp
+    predictor_test.cpp)

@@ -1,0 +1,134 @@
+#include <legato/predict/fixed_step.hpp>
+#include <legato/predict/tick_pair.hpp>
+
+#include "tests/predict/support.hpp"
+#include "tests/support/allocations.hpp"
+
+#include <gtest/gtest.h>
+
+#include <vector>
+
+namespace legato::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Numbers = std::vector<std::int64_t>;
+
+Numbers numbers(const DueTicks& due) {
+    Numbers result;
+    for (const std::int64_t tick : due) result.push_back(tick);
+    return result;
+}
+
+TEST(FixedStep, NumbersItsTicksAndKeepsTheRemainder) {
+    FixedStep step{{.rate = TickRate{50}}};
+    EXPECT_EQ(numbers(step.advance(15ms)), Numbers{});
+    EXPECT_DOUBLE_EQ(step.alpha(), 0.75);
+    EXPECT_EQ(numbers(step.advance(50ms)), (Numbers{1, 2, 3}));
+    EXPECT_DOUBLE_EQ(step.alpha(), 0.25);
+    EXPECT_EQ(numbers(step.advance(-1s)), Numbers{});
+    EXPECT_EQ(step.tick(), 3);
+    step.reset();
+    EXPECT_EQ(numbers(step.advance(20ms)), Numbers{1});
+    EXPECT_EQ(step.alpha(), 0);
+}
+
+TEST(FixedStep, AMinuteIs3600TicksAtAnyFrameRate) {
+    for (const int fps : {24, 60, 144, 2000}) {
+        const TickRate frames{fps};
+        FixedStep step;
+        std::int64_t ticks = 0;
+        for (int i = 0; i < 60 * fps; ++i) ticks += step.advance(frames.time_of(i + 1) - frames.time_of(i)).count;
+        EXPECT_EQ(ticks, 3600) << fps;
+        EXPECT_EQ(step.alpha(), 0) << fps;
+    }
+}
+
+TEST(FixedStep, DoesNotDriftInAMonth) {
+    FixedStep step{{.rate = TickRate{60'000, 1001}, .max_frame = 1h}};
+    for (int i = 0; i < 2600; ++i) ASSERT_EQ(step.advance(1001s).count, 60'000);
+    EXPECT_EQ(step.alpha(), 0);
+}
+
+TEST(FixedStep, DropsAStallAndSaysSo) {
+    FixedStep step;
+    const DueTicks due = step.advance(10s);
+    EXPECT_EQ(due.count, 15);
+    EXPECT_EQ(due.dropped, 9750ms);
+    EXPECT_EQ(step.advance(frame).count, 1);
+    EXPECT_EQ(step.stats().ticks, 16U);
+    EXPECT_EQ(step.stats().stalls, 1U);
+    EXPECT_EQ(step.stats().dropped, 9750ms);
+}
+
+TEST(FixedStep, ATickLongerThanTheCapStillRunsOnTime) {
+    FixedStep step{{.rate = TickRate{3}}};
+    for (int i = 0; i < 9; ++i) EXPECT_EQ(step.advance(1s).count, 1);
+}
+
+TEST(FixedStep, StretchesItsTicks) {
+    FixedStep step{{.rate = TickRate{100}}};
+    EXPECT_EQ(step.set_speed(1.03), Outcome::replaced);
+    for (const double bad : {not_a_number, -1.0, 101.0}) EXPECT_EQ(step.set_speed(bad), Outcome::invalid);
+    for (int i = 0; i < 100; ++i) static_cast<void>(step.advance(10ms));
+    EXPECT_EQ(step.tick(), 103);
+}
+
+TEST(FixedStep, AJumpRenumbersAndRunsNothing) {
+    FixedStep step{{.rate = TickRate{50}}};
+    static_cast<void>(step.advance(30ms));
+    step.jump(100);
+    EXPECT_DOUBLE_EQ(step.alpha(), 0.5);
+    EXPECT_EQ(numbers(step.advance(10ms)), Numbers{102});
+    step.jump_to(INT64_MAX - 1);
+    EXPECT_EQ(numbers(step.advance(40ms)), (Numbers{INT64_MAX, INT64_MIN}));
+}
+
+TEST(FixedStep, SurvivesArbitraryCalls) {
+    for (const TickRate rate : {TickRate{60}, TickRate{1'000'000}, TickRate{1, 1'000'000}}) {
+        Arbitrary any{1};
+        FixedStep step{{.rate = rate}};
+        const std::int64_t most = std::max<std::int64_t>(rate.tick_at(GameTime{25s}), 100) + 1;
+        for (int i = 0; i < 20'000; ++i) {
+            if (any.below(9) == 0) step.set_speed(any.number() * 10);
+            if (any.below(9) == 0) step.jump(any.integer(50));
+            const std::int64_t count = step.advance(any.below(4) == 0 ? Duration::max() : any.duration()).count;
+            ASSERT_TRUE(count >= 0 && count <= most) << count;
+            ASSERT_TRUE(step.alpha() >= 0 && step.alpha() <= 1) << step.alpha();
+        }
+    }
+}
+
+TEST(FixedStepDeathTest, RefusesACapOfZero) { EXPECT_DEATH(FixedStep{{.max_frame = 0s}}, "max_frame"); }
+
+TEST(TickPair, DrawsSteadyMotionFromUnevenFramesWithoutAllocating) {
+    FixedStep step;
+    TickPair<double> pair{0};
+    Arbitrary any{2};
+    Duration time{};
+    double worst = 0;
+    const auto frames = [&] {
+        for (int i = 0; i < 500; ++i) {
+            const Duration elapsed{any.below(50'000'000)};
+            time += elapsed;
+            for (const std::int64_t tick : step.advance(elapsed)) pair.push(static_cast<double>(tick));
+            worst = std::max(worst, std::abs(pair.sample(step.alpha()) - std::max(to_seconds(time) * 60 - 1, 0.0)));
+        }
+    };
+    EXPECT_EQ(allocations_in(frames), 0U);
+    EXPECT_LT(worst, 1e-6);
+}
+
+TEST(TickPair, IsRedoneByARollback) {
+    TickPair<double> pair{9};
+    pair.push(10);
+    pair.reset(6);
+    for (int i = 0; i < 2; ++i) pair.push(pair.current() + 1);
+    EXPECT_EQ(pair.sample(0.5), 7.5);
+    EXPECT_EQ(pair.sample(7), 8);
+    EXPECT_EQ(pair.sample(-1), 7);
+    EXPECT_EQ(pair.sample(not_a_number), 7);
+}
+
+} // namespace
+} // namespace legato::test
