@@ -13,7 +13,13 @@ target_sources(legato PRIVATE
     core/time.cpp)
 
 target_sources(legato PRIVATE
-    remote/render_clock.cpp)
+    remote/cadence.cpp
+    remote/frame_meter.cpp
+    remote/link_clock.cpp
+    remote/margin_chooser.cpp
+    remote/playhead.cpp
+    remote/render_clock.cpp
+    remote/stamp_gate.cpp)
 
 target_sources(legato PRIVATE
     scroll/field.cpp

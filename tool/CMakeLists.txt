@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 include(Embed)
 
 add_library(legato_commands STATIC
+    clock.cpp
     console.cpp
     escape.cpp
     output.cpp

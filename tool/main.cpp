@@ -1,5 +1,6 @@
 // The command line. Each command is an options struct and a run function, which know nothing of CLI11.
 
+#include "tool/clock.hpp"
 #include "tool/console.hpp"
 #include "tool/escape.hpp"
 #include "tool/replay.hpp"
@@ -39,6 +40,22 @@ Options& runs(CLI::App& command, void (*run)(const Options&, const Console&), co
     return *options;
 }
 
+void add_clock(CLI::App& app, const Console& console) {
+    CLI::App& command = *app.add_subcommand("clock", "Run the render clock on arrivals and frames from standard input");
+    command.footer("Each line is \"S local_us stamp_us\" for a snapshot, or \"F local_us frame_index\" for a frame.\n"
+                   "Each frame is answered with its render time in microseconds, or \"-\" while there is none.");
+    auto& options = runs(command, run_clock, console);
+    const auto add_ms = [&](const char* flag, std::optional<double>& value, const char* help) {
+        command.add_option(flag, value, help)->type_name("MS");
+    };
+    add_ms("--smoothness", options.smoothness, "The delay that is worth paying to avoid stalls on 1% of frames");
+    add_ms("--min-delay", options.min_delay, "The least delay to aim for");
+    add_ms("--max-delay", options.max_delay, "The greatest delay to aim for");
+    add_ms("--fixed-delay", options.fixed_delay, "Aim for exactly this delay");
+    add_ms("--extrapolation", options.extrapolation, "How far to run past the newest snapshot");
+    command.add_flag("--stats", options.stats, "Print the clock's figures to standard error at the end");
+}
+
 void add_replay(CLI::App& app, const Console& console) {
     CLI::App& command = *app.add_subcommand("replay", "Summarise an osu! replay of mania or taiko");
     auto& options = runs(command, run_replay, console);
@@ -53,6 +70,7 @@ int run(int argc, char** argv) {
     app.require_subcommand(0, 1);
 
     // One add_X(app, console) for each command.
+    add_clock(app, console);
     add_replay(app, console);
 
     try {

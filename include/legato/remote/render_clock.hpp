@@ -2,6 +2,12 @@
 
 #include <legato/core/stamp.hpp>
 #include <legato/core/time.hpp>
+#include <legato/remote/detail/cadence.hpp>
+#include <legato/remote/detail/frame_meter.hpp>
+#include <legato/remote/detail/link_clock.hpp>
+#include <legato/remote/detail/margin_chooser.hpp>
+#include <legato/remote/detail/playhead.hpp>
+#include <legato/remote/detail/stamp_gate.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -10,11 +16,12 @@ namespace legato {
 
 /// Every delay here is measured from the *link's clock*: the stamp that would be arriving at this instant if packets
 /// were as fast as the fastest of the last few seconds. It leaves out the one-way latency, which no client can see.
+/// A negative setting counts as zero.
 struct RenderClockOptions {
     /// The one knob: how much delay is worth paying to avoid stalls on 1% of frames. Lower draws sooner and stalls
-    /// more. 10 ms suits a duel, 100 ms a spectator. A calm link has the same delay at any setting.
-    Duration smoothness = std::chrono::milliseconds{30};
-    /// The least delay to aim for.
+    /// more. 4 ms suits a duel, 50 ms a spectator. A calm link has the same delay at any setting.
+    Duration smoothness = std::chrono::milliseconds{12};
+    /// The least delay to aim for. It wins over `max_delay`.
     Duration min_delay{};
     /// The greatest delay to aim for. By default, one send interval plus 400 ms.
     std::optional<Duration> max_delay{};
@@ -55,19 +62,33 @@ public:
     /// Gives nothing until the first stamp after construction or reset().
     std::optional<RenderTime> advance(LocalTime now) noexcept;
 
-    [[nodiscard]] RenderClockStats stats() const noexcept { return stats_; }
+    [[nodiscard]] RenderClockStats stats() const noexcept;
+
+    [[nodiscard]] const RenderClockOptions& options() const noexcept { return options_; }
+    /// Keeps what the clock has learnt. It slows down to reach a longer delay, and never steps back.
+    void set_options(const RenderClockOptions& options) noexcept { options_ = options; }
 
     /// Forgets the server and the network, and begins a new epoch. Call it for a new match or connection.
     void reset() noexcept;
 
 private:
+    /// All that is known of one epoch.
+    struct Stream {
+        detail::LinkClock link;
+        detail::Cadence cadence{};
+        detail::MarginChooser chooser{};
+        detail::Playhead playhead{};
+    };
+
+    detail::Course plot_course(LocalTime now, Duration step) noexcept;
+    void count_frame(const detail::Course& course, const detail::Move& move) noexcept;
+
     RenderClockOptions options_;
     RenderClockStats stats_;
     Epoch epoch_ = 1;
-    std::optional<GameTime> newest_, render_;
-    LocalTime last_frame_{};
-    Duration transit_{};
-    int doubts_ = 0;
+    detail::StampGate gate_;
+    detail::FrameMeter frames_;
+    std::optional<Stream> stream_;
 };
 
 } // namespace legato

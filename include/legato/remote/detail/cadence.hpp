@@ -1,0 +1,47 @@
+#pragma once
+
+#include <legato/core/time.hpp>
+
+#include <array>
+#include <cstddef>
+
+namespace legato::detail {
+
+/// Learns the send interval from the gaps between stamps, and measures loss and jitter.
+class Cadence {
+public:
+    /// Takes an accepted stamp, with the newest before it. Returns true if the server has changed its send rate.
+    bool observe(LocalTime now, GameTime stamp, GameTime newest) noexcept;
+
+    /// Zero until two stamps have come.
+    [[nodiscard]] Duration interval() const noexcept { return interval_; }
+    /// Stamps lie a whole number of intervals apart, near enough to foresee the next.
+    [[nodiscard]] bool even() const noexcept;
+    [[nodiscard]] Duration jitter() const noexcept { return jitter_; }
+    [[nodiscard]] double loss() const noexcept;
+
+private:
+    /// Gaps in a row that were all too long, or all too short, for the interval.
+    struct Run {
+        bool longer = false;
+        int count = 0;
+        Duration total{}, shortest{}, longest{};
+    };
+
+    bool remember(GameTime stamp) noexcept;
+    bool learn_interval(Duration gap) noexcept;
+    [[nodiscard]] bool run_proves_new_rate() const noexcept;
+    void learn_loss(Duration gap) noexcept;
+    void learn_jitter(Duration transit) noexcept;
+
+    Duration interval_{};
+    int support_ = 0; ///< How many gaps have agreed with the interval, up to a limit.
+    Duration unevenness_{};
+    Run run_;
+    std::array<GameTime, 32> seen_{}; ///< A ring of the latest distinct stamps.
+    std::size_t distinct_ = 0;
+    double sent_ = 0, received_ = 0;
+    Duration mean_transit_{}, jitter_{};
+};
+
+} // namespace legato::detail

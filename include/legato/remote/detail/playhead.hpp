@@ -1,0 +1,49 @@
+#pragma once
+
+#include <legato/core/time.hpp>
+
+#include <optional>
+
+namespace legato::detail {
+
+/// What one frame steers by. Delays count back from `link`.
+struct Course {
+    Duration step{};
+    GameTime link{}; ///< The link's clock.
+    double rate = 1; ///< Its speed.
+    GameTime newest{};
+    GameTime limit{}; ///< The latest time that may be drawn.
+    Duration interval{};
+    Duration delay{}, least_delay{}, most_delay{};
+    std::optional<Duration> beat{}; ///< The length of a frame, if both frames and stamps are even.
+};
+
+struct Move {
+    GameTime time{};
+    double speed = 1;
+    bool jumped = false, stalled = false;
+};
+
+/// Moves the render time: never back, smoothly while it can, and in one jump when it cannot.
+class Playhead {
+public:
+    Move advance(const Course& course) noexcept;
+
+    [[nodiscard]] bool started() const noexcept { return time_.has_value(); }
+
+private:
+    /// Where the playhead should be in this frame, and how fast that point moves.
+    struct Goal {
+        GameTime time;
+        double speed;
+    };
+
+    void ease_aim(const Course& course) noexcept;
+    [[nodiscard]] Goal align(const Course& course) const noexcept;
+    [[nodiscard]] double speed_towards(Goal goal, const Course& course) const noexcept;
+
+    std::optional<GameTime> time_;
+    GameTime aim_{}; ///< Follows the chosen delay slowly, so that a change of mind does not show.
+};
+
+} // namespace legato::detail

@@ -1,0 +1,115 @@
+#include <legato/remote/detail/playhead.hpp>
+
+#include <legato/core/detail/saturate.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace legato::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double most_slew = 0.098;
+constexpr Duration shorten_time = 1500ms;  // TUNE
+constexpr Duration lengthen_time = 3000ms; // TUNE
+constexpr Duration follow_time = 150ms;    // TUNE
+constexpr Duration jump_beyond = 90ms;     // TUNE
+constexpr Duration brake_after = 4ms;      // TUNE
+constexpr Duration brake_ramp = 25ms;      // TUNE
+constexpr double brakem = 0.2;
+constexpr double over = 0.07;
+constexpr double reach = 0.95;
+constexpr double hyst = 0.05;
+constexpr double grid_tolerance = 0.004;
+constexpr Duration short_of_stamp = 100us;
+constexpr Duration finest_grid = 4ms; // TUNE
+
+double ratio(Duration a, Duration b) noexcept { return to_seconds(a) / to_seconds(b); }
+
+// The share of a gap to close in each second, so that it fades over `time` and even a long frame cannot overshoot.
+double pull(Duration gap, Duration time, Duration step) noexcept { return ratio(gap, std::max(time, step)); }
+
+// Speed stays within the slew of real time, or of the server's time if that is itself further off.
+double limit_speed(double speed, double rate) noexcept {
+    const double centre = std::abs(rate - 1) < most_slew ? 1 : rate;
+    return std::clamp(speed, centre * (1 - most_slew), centre * (1 + most_slew));
+}
+
+/// A length that divides both the send interval and the frame.
+struct Grid {
+    Duration cell;
+    double speed; ///< At which a frame covers a whole number of cells.
+};
+
+std::optional<Grid> common_grid(const Course& course) noexcept {
+    if (!course.beat) return std::nullopt;
+    for (int cells = 1; cells <= 4 && *course.beat >= cells * finest_grid; ++cells) {
+        const double exact = cells * ratio(course.interval, *course.beat), whole = std::round(exact);
+        if (whole >= 1 && std::abs(exact / whole - course.rate) < grid_tolerance)
+            return Grid{scale(course.interval, 1 / whole), exact / whole};
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Move Playhead::advance(const Course& course) noexcept {
+    const GameTime target = sub(course.link, course.delay), reachable = std::min(target, course.limit);
+    if (!time_) {
+        time_ = aim_ = reachable;
+        return {.time = reachable};
+    }
+
+    // A jump waits until the snapshots are current, or a backlog that comes in pieces would cause one for each.
+    const bool current = target <= course.limit || sub(course.link, course.newest) <= course.interval;
+    if (current && sub(reachable, add(*time_, scale(course.step, course.rate))) > jump_beyond) {
+        time_ = aim_ = reachable;
+        return {.time = reachable, .jumped = true};
+    }
+    if (course.step == Duration{}) return {.time = *time_, .speed = 0};
+
+    ease_aim(course);
+    const GameTime from = *time_, wanted = add(from, scale(course.step, speed_towards(align(course), course)));
+    time_ = std::max(from, std::min(wanted, course.limit));
+    const double speed = ratio(sub(*time_, from), course.step);
+    return {.time = *time_, .speed = speed, .stalled = *time_ < wanted && speed < limit_speed(0, course.rate)};
+}
+
+void Playhead::ease_aim(const Course& course) noexcept {
+    const Duration behind = sub(sub(course.link, course.delay), add(aim_, scale(course.step, course.rate)));
+    const double speed = course.rate + pull(behind, behind > Duration{} ? shorten_time : lengthen_time, course.step);
+    aim_ = add(aim_, scale(course.step, limit_speed(speed, course.rate)));
+    aim_ = std::min(aim_, add(course.limit, scale(course.step, over)));
+    aim_ = std::clamp(aim_, sub(course.link, course.most_delay), sub(course.link, course.least_delay));
+}
+
+// A snapshot is first needed by the frame that passes the stamp before it. So where frames and stamps share a grid,
+// moving up until frames land just short of its lines needs no snapshot any sooner.
+Playhead::Goal Playhead::align(const Course& course) const noexcept {
+    const Goal plain{aim_, course.rate};
+    const std::optional<Grid> grid = common_grid(course);
+    if (!grid) return plain;
+
+    const GameTime origin = sub(course.newest, short_of_stamp);
+    const double present = std::round(ratio(sub(add(*time_, course.step), origin), grid->cell));
+    const double furthest = ratio(sub(aim_, origin), grid->cell) + reach;
+    const double line = std::floor(furthest > present + 1 ? furthest - hyst : furthest);
+    const GameTime aligned = add(origin, scale(grid->cell, line));
+    const Duration delay = sub(course.link, aligned);
+    return delay >= course.least_delay && delay <= course.most_delay ? Goal{aligned, grid->speed} : plain;
+}
+
+double Playhead::speed_towards(Goal goal, const Course& course) const noexcept {
+    const Duration behind = sub(goal.time, add(*time_, scale(course.step, goal.speed)));
+    const double speed = limit_speed(goal.speed + pull(behind, follow_time, course.step), course.rate);
+    if (sub(course.link, *time_) >= course.most_delay) return speed;
+
+    // While the next snapshot is overdue, slowing down makes those in hand last longer.
+    const Duration overdue = sub(sub(course.link, course.newest), course.interval);
+    const Duration patience = add(brake_after, scale(sub(course.delay, course.interval), brakem));
+    const double brake = std::clamp(ratio(sub(overdue, patience), brake_ramp), 0.0, 1.0);
+    return std::lerp(speed, limit_speed(0, course.rate), brake);
+}
+
+} // namespace legato::detail

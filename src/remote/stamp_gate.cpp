@@ -1,0 +1,54 @@
+#include <legato/remote/detail/stamp_gate.hpp>
+
+#include <legato/core/detail/saturate.hpp>
+
+#include <algorithm>
+
+namespace legato::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration earliest = 500ms;   // A stamp may be this far ahead of what is expected,
+constexpr Duration latest = 2s;        // and this far behind the newest.
+constexpr Duration longest_leap = 10s; // A proven step forward of up to this stays on the same timeline.
+
+constexpr int proof_stamps = 3;
+constexpr Duration proof_time = 150ms;
+// Packets of the former timeline may straggle in for a while after a restart, so the next needs a longer proof.
+constexpr Duration wary_time = 10s;
+constexpr Duration wary_proof_time = 2s;
+
+} // namespace
+
+StampGate::Verdict StampGate::judge(LocalTime now, GameTime stamp, const LinkClock& link, Duration interval) noexcept {
+    const GameTime expected = std::max(link.at(now), add(link.newest(), interval));
+    const Duration ahead = sub(stamp, expected);
+    if (ahead <= earliest && sub(link.newest(), stamp) <= latest + interval) {
+        if (stamp > link.newest()) rival_.reset();
+        return Verdict::accept;
+    }
+
+    hear_rival(now, stamp);
+    const bool wary = last_restart_ && now >= *last_restart_ && sub(now, *last_restart_) < wary_time;
+    const Duration needed = std::max(wary ? wary_proof_time : proof_time, interval * 3 / 2);
+    if (rival_->stamps < proof_stamps || sub(rival_->last_heard, rival_->since) < needed) return Verdict::refuse;
+
+    rival_.reset();
+    if (ahead > Duration{} && ahead <= longest_leap) return Verdict::accept;
+    last_restart_ = now;
+    return Verdict::restart;
+}
+
+void StampGate::hear_rival(LocalTime now, GameTime stamp) noexcept {
+    const auto in_step = [&](const Rival& rival) {
+        const Duration slip = sub(sub(stamp, rival.newest), sub(now, rival.last_heard));
+        return now >= rival.since && slip >= -latest && slip <= latest;
+    };
+    if (!rival_ || !in_step(*rival_))
+        rival_ = Rival{now, now, stamp};
+    else if (stamp > rival_->newest)
+        rival_ = Rival{rival_->since, now, stamp, std::min(rival_->stamps + 1, proof_stamps)};
+}
+
+} // namespace legato::detail
