@@ -26,7 +26,7 @@ template <class Range>
 concept Array = std::ranges::contiguous_range<Range> && std::ranges::sized_range<Range>;
 
 template <class Range>
-using Element = std::ranges::range_value_t<Range>;
+using RangeValue = std::ranges::range_value_t<Range>;
 
 /// Whether the array's elements can be reached as `Float`, which is const for reading.
 template <class Range, class Float>
@@ -111,7 +111,7 @@ public:
 
     /// An array of legato::Pose.
     template <detail::ArrayFor<Float> Range>
-        requires std::same_as<detail::Element<Range>, Pose>
+        requires std::same_as<detail::RangeValue<Range>, Pose>
     BasicPoseSpan(Range&& poses) : BasicPoseSpan{poses, &Pose::position, &Pose::rotation} {}
 
     /// Any other layout, such as two arrays or a mapped buffer. Strides are in bytes.
@@ -143,13 +143,13 @@ public:
     IntegerSpan(const Range& structs, Integer Struct::* member)
         : IntegerSpan{std::ranges::size(structs),
                       std::ranges::empty(structs) ? nullptr : &(std::ranges::data(structs)->*member),
-                      sizeof(detail::Element<Range>)} {}
+                      sizeof(detail::RangeValue<Range>)} {}
 
     /// An array of their own.
     template <detail::Array Range>
-        requires detail::Whole<detail::Element<Range>>
+        requires detail::Whole<detail::RangeValue<Range>>
     IntegerSpan(const Range& values)
-        : IntegerSpan{std::ranges::size(values), std::ranges::data(values), sizeof(detail::Element<Range>)} {}
+        : IntegerSpan{std::ranges::size(values), std::ranges::data(values), sizeof(detail::RangeValue<Range>)} {}
 
     /// Any other layout. The stride is in bytes.
     template <detail::Whole Integer>
@@ -183,14 +183,14 @@ public:
     MatrixSpan(Range&& structs, Matrix Struct::* member)
         : MatrixSpan{std::ranges::size(structs),
                      std::ranges::empty(structs) ? nullptr : floats_of(std::ranges::data(structs)->*member),
-                     sizeof(detail::Element<Range>)} {}
+                     sizeof(detail::RangeValue<Range>)} {}
 
     /// An array of their own, such as `std::vector<glm::mat4>`.
     template <detail::ArrayFor<float> Range>
     MatrixSpan(Range&& matrices)
         : MatrixSpan{std::ranges::size(matrices),
                      std::ranges::empty(matrices) ? nullptr : floats_of(*std::ranges::data(matrices)),
-                     sizeof(detail::Element<Range>)} {}
+                     sizeof(detail::RangeValue<Range>)} {}
 
     /// Any other layout, such as a mapped buffer. The stride is in bytes.
     MatrixSpan(std::size_t size, float* first, std::size_t stride)
