@@ -1,0 +1,101 @@
+#!/usr/bin/env bash
+# consume.sh WAY: takes legato in one of the ways below, in a scratch folder, and runs what comes of it.
+# The environment names legato's checkout and build, and the tools: see CMakeLists.txt.
+set -euo pipefail
+: "${SOURCE:?}" "${BUILD:?}" "${VERSION:?}" "${LIBDIR:?}" "${CXX:?}" "${CMAKE:?}" "${CPACK:?}"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp -R "$SOURCE/tests/package/consumer" "$scratch/game"
+cd "$scratch"
+prefix="$scratch/moved here"
+
+fail() { echo "FAILED: $*" >&2 && exit 1; }
+has_batch() { [[ ${HAS_BATCH:?} == 1 ]]; }
+configure() { "$CMAKE" -S game -B out -DCMAKE_PREFIX_PATH="$prefix" "$@"; }
+
+build_and_run() {
+    configure "$@"
+    "$CMAKE" --build out
+    out/game
+}
+
+# refused REASON OPTION...
+refused() {
+    ! configure "${@:2}" >log 2>&1 || fail "find_package accepted ${*:2}"
+    tr -s ' \n' ' ' <log | grep -q "$1" || fail "no '$1' in: $(<log)"
+}
+
+install_and_move() {
+    "$CMAKE" --install "$BUILD" --prefix "$scratch/first" >/dev/null
+    mv first "$prefix"
+    ! grep -rIlF -e "$SOURCE/" -e "$BUILD/" -e "$scratch" "$prefix" || fail "these files hold an absolute path"
+}
+
+# The commands that write a page need nothing beside the program, and write where they are run.
+run_commands() {
+    [[ ${HAS_TOOL:?} == 1 ]] || return 0
+    mkdir elsewhere
+    cd elsewhere
+    [[ $("$prefix/bin/legato" --version) == "legato $VERSION" ]] || fail "the command has another version"
+}
+
+by_find_package() {
+    install_and_move
+    build_and_run -DWANTED="${VERSION%.*}" -DCOMPONENTS=core -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON
+    refused "compatible with requested version" -DWANTED=$((${VERSION%%.*} + 1))
+    refused "no component sound" -DWANTED="$VERSION" -DCOMPONENTS=sound
+    refused "component batch is missing" -DCOMPONENTS=batch
+    has_batch || return 0
+    build_and_run -DCOMPONENTS="core;batch" -DCMAKE_DISABLE_FIND_PACKAGE_hwy=OFF
+    out/crowd
+}
+
+by_pkg_config() {
+    install_and_move
+    export PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+    pkg-config --exact-version="$VERSION" legato
+    # xargs undoes the quoting that pkg-config gives to spaces.
+    pkg-config --cflags --libs legato | xargs "$CXX" -std=c++20 game/game.cpp -o program
+    ./program
+    has_batch || return 0
+    pkg-config --cflags --libs legato-batch | xargs "$CXX" -std=c++20 game/crowd.cpp -o program
+    ./program
+}
+
+by_archive() {
+    "$CPACK" --config "$BUILD/CPackConfig.cmake" -G TGZ -B packed
+    tar -xf packed/legato-"$VERSION"-*.tar.gz
+    mv legato-"$VERSION"-* "$prefix"
+    build_and_run
+    run_commands
+}
+
+# As on a console: the library's own sources get these flags too.
+by_add_subdirectory() {
+    mkdir game/legato
+    cp -R "$SOURCE"/{CMakeLists.txt,cmake,include,src} game/legato
+    build_and_run -DFOLDER=legato \
+        -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti -Wall -Wextra -Wconversion -Wshadow -Werror"
+    "$CMAKE" --install out --prefix "$prefix"
+    [[ ! -e $prefix ]] || fail "legato added to its parent's install"
+}
+
+by_fetch_content() {
+    unset "${!GIT_@}" # A git hook that runs the tests sets these to the checkout.
+    mkdir origin
+    cp -R "$SOURCE"/{CMakeLists.txt,cmake,include,src} origin
+    local git=(env GIT_CONFIG_GLOBAL=/dev/null git -C origin -c user.name=test -c user.email=)
+    "${git[@]}" init --quiet
+    "${git[@]}" add .
+    "${git[@]}" commit --quiet --message "The working tree"
+    "${git[@]}" tag release
+    build_and_run -DGIT_URL="file://$scratch/origin"
+    [[ $(echo out/_deps/*-src) == out/_deps/legato-src ]] || fail "legato fetched something"
+}
+
+by_command() {
+    install_and_move
+    run_commands
+}
+
+"by_$1"
