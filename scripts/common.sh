@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installing and building, for ./dev and the scripts beside this one. They set $root first.
 : "${root:?}"
-jobs=$(getconf _NPROCESSORS_ONLN)
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 export clang_packages=(clang-19 libclang-rt-19-dev)
 
 say() { echo "dev: $*" >&2; }
@@ -64,7 +64,7 @@ configure() {
         case $part in
         TOOL) packages+=("${readers[@]}") ;;
         PLAYGROUND) packages+=("${readers[@]}" libglm-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libgl-dev) ;;
-        TESTS) packages+=(libglm-dev libgtest-dev libgmock-dev librapidcheck-dev) ;;
+        TESTS) packages+=(git libglm-dev libgtest-dev libgmock-dev) ;;
         BENCHMARKS) packages+=(libglm-dev libbenchmark-dev) ;;
         esac
     done

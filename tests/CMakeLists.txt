@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_library(legato_test_support STATIC support/allocations.cpp support/reference.cpp)
@@ -26,8 +25,14 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(docs)
+add_subdirectory(headers)
+# A plain program cannot link an instrumented library, and the consumers run on this machine.
+if(UNIX AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    add_subdirectory(package)
+endif()
 add_subdirectory(playback)
 add_subdirectory(predict)
+add_subdirectory(threads)
 if(TARGET legato_formats)
     add_subdirectory(fuzz)
 endif()

@@ -1,0 +1,53 @@
+add_test(NAME headers.includes_point_one_way
+    COMMAND "${CMAKE_COMMAND}" "-Droot=${PROJECT_SOURCE_DIR}" -P "${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake")
+add_test(NAME headers.each_wrong_include_is_caught
+    COMMAND "${CMAKE_COMMAND}" "-Dscratch=${CMAKE_CURRENT_BINARY_DIR}/layers"
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.cmake")
+
+# The rest is part of the build: a header that does not stand alone fails to compile.
+set(LEGATO_CHECK_HEADERS 20 CACHE STRING "The C++ standards in which each public header is compiled alone")
+if(NOT LEGATO_CHECK_HEADERS)
+    return()
+endif()
+
+find_package(glm REQUIRED)
+set(include_dir "${PROJECT_SOURCE_DIR}/include")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${include_dir}" "${include_dir}/*.hpp")
+if(LEGATO_ENTT_MISSING)
+    list(FILTER headers EXCLUDE REGEX "^legato/entt")
+    legato_skip_without_entt(headers.entt)
+endif()
+
+function(legato_compile_headers target standard)
+    add_library(${target} OBJECT ${ARGN})
+    legato_warnings(${target})
+    target_link_libraries(${target} PRIVATE legato::legato)
+    set_target_properties(${target} PROPERTIES CXX_STANDARD ${standard})
+    target_link_libraries(${target} PRIVATE glm::glm $<TARGET_NAME_IF_EXISTS:EnTT::EnTT>)
+    target_compile_options(${target} PRIVATE "$<IF:$<CXX_COMPILER_ID:MSVC>,/EHs-c-;/GR-,-fno-exceptions;-fno-rtti>")
+endfunction()
+
+set(alone "")
+set(ours "")
+set(theirs "")
+foreach(header IN LISTS headers)
+    file(STRINGS "${include_dir}/${header}" includes REGEX "^#include <")
+    list(FILTER includes EXCLUDE REGEX "<legato/")
+    list(APPEND theirs ${includes})
+    if(NOT header MATCHES "/detail/")
+        list(APPEND ours "#include <${header}>")
+        list(APPEND alone "${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp")
+        file(CONFIGURE OUTPUT "${header}.cpp" CONTENT "#include <${header}>\n")
+    endif()
+endforeach()
+foreach(standard IN LISTS LEGATO_CHECK_HEADERS)
+    legato_compile_headers(headers_alone_${standard} ${standard} ${alone})
+endforeach()
+
+# Other people's headers come before Windows' macros, since only ours are on trial.
+list(REMOVE_DUPLICATES theirs)
+list(JOIN theirs "\n" theirs)
+list(JOIN ours "\n" ours)
+file(CONFIGURE OUTPUT beside_windows.cpp CONTENT "${theirs}\n#include \"windows_macros.hpp\"\n${ours}\n")
+legato_compile_headers(headers_beside_windows 23 "${CMAKE_CURRENT_BINARY_DIR}/beside_windows.cpp")
+target_include_directories(headers_beside_windows PRIVATE .)

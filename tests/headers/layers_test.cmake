@@ -1,0 +1,37 @@
+# cmake -Dscratch=FOLDER -P layers_test.cmake: gives layers.cmake a small tree with one line added, again and again.
+cmake_minimum_required(VERSION 3.25)
+
+# An empty `fault` means that the line is allowed.
+function(expect file line fault)
+    file(REMOVE_RECURSE "${scratch}")
+    foreach(path include/legato/core/detail/a.hpp include/legato/remote.hpp src/scroll/a.hpp sim/a.hpp tool/a.hpp)
+        file(WRITE "${scratch}/${path}" "")
+    endforeach()
+    file(WRITE "${scratch}/${file}" "${line}\n")
+    execute_process(COMMAND "${CMAKE_COMMAND}" "-Droot=${scratch}" -P "${CMAKE_CURRENT_LIST_DIR}/layers.cmake"
+        RESULT_VARIABLE failed ERROR_VARIABLE said)
+    string(REGEX REPLACE "[ \n]+" " " said "${said}")
+    if(fault AND NOT (failed AND said MATCHES "${file}: .*${fault}"))
+        message(SEND_ERROR "`${line}` in ${file} should be refused with '${fault}', but got: ${said}")
+    elseif(NOT fault AND failed)
+        message(SEND_ERROR "`${line}` in ${file} should be allowed, but got: ${said}")
+    endif()
+endfunction()
+
+expect(include/legato/scroll/b.hpp "#include <legato/core/detail/a.hpp>" "")
+expect(include/legato/entt.hpp "#include <legato/remote.hpp>\n#include <entt/entity/registry.hpp>" "")
+expect(tool/b.cpp "#include \"sim/a.hpp\"\nCLI::detail::join(x) // Not legato::detail::add." "")
+
+expect(include/legato/core/b.hpp "#include <legato/remote.hpp>" "only itself and core")
+expect(include/legato/scroll.hpp "#include \"remote.hpp\"" "only itself and core")
+expect(src/playback/b.cpp "#include \"../scroll/a.hpp\"" "only itself and core")
+expect(include/legato/scroll/b.hpp "#include \"src/scroll/a.hpp\"" "not installed")
+expect(src/scroll/b.cpp "#include \"sim/a.hpp\"" "must not need")
+expect(src/scroll/b.cpp "#include <hwy/highway.h>" "must not need")
+expect(src/core/b.cpp "#include <iostream>" "must not need")
+expect(formats/b.cpp "#include \"tool/a.hpp\"" "not below it")
+expect(tool/b.cpp "#include \"src/scroll/a.hpp\"" "not below it")
+expect(samples/docs/b.cpp "#include <legato/core/detail/a.hpp>" "not public")
+expect(include/legato/glm.hpp "#include <legato/core/detail/a.hpp>" "not public")
+expect(sim/b.cpp "return detail::add(a, b)" "uses legato::detail")
+expect(bench/b.cpp "using namespace legato::detail;" "uses legato::detail")
