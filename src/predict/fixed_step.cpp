@@ -24,7 +24,7 @@ DueTicks FixedStep::advance(Duration elapsed) noexcept {
     jump(due.count);
 
     stats_.ticks += static_cast<std::uint64_t>(due.count);
-    stats_.stalls += elapsed > counted ? 1 : 0;
+    if (elapsed > counted) ++stats_.stalls;
     stats_.dropped = detail::add(stats_.dropped, due.dropped);
     return due;
 }
