@@ -1,9 +1,9 @@
-// The limit: the poses that `batch` reads and writes, in its layout and on its vector target, with no arithmetic.
-// It is spared the flags and ages, and the turning of structs into columns.
+// The limit: the memory that `batch` reads and writes, in its layout and on its vector target, with no arithmetic.
 
 #include "bench/frame/frame.hpp"
 
-#include <cstring>
+#include <algorithm>
+#include <array>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bench/frame/stream.cpp"
@@ -11,37 +11,75 @@
 
 #include <hwy/highway.h>
 
+#ifndef LEGATO_BENCH_STREAM_ROW
+#define LEGATO_BENCH_STREAM_ROW
+namespace legato::bench {
+
+constexpr std::size_t tile_width = 16;
+
+/// One snapshot: poses in tiles of 16 entities by 7 columns, and for each entity its flags and its age.
+struct Row {
+    float* poses;
+    std::uint16_t* flags;
+    float* ages;
+
+    [[nodiscard]] float* pose(std::size_t id) const {
+        return poses + id / tile_width * 7 * tile_width + id % tile_width;
+    }
+};
+
+} // namespace legato::bench
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace legato::bench::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Rows hold tiles of 8 entities by 7 columns. Joining their bits keeps each of the loads alive.
+constexpr hn::CappedTag<float, tile_width> d;
+constexpr std::size_t lanes = hn::MaxLanes(d);
+
+HWY_INLINE auto load_flags(const std::uint16_t* flags) {
+    const hn::Rebind<std::uint16_t, decltype(d)> d16;
+    return hn::BitCast(d, hn::PromoteTo(hn::RebindToSigned<decltype(d)>{}, hn::LoadU(d16, flags)));
+}
+
+/// Joining their bits keeps each of the loads alive.
 template <std::size_t Rows>
-void join(const float* const* from, float* out, std::size_t entities) {
-    const hn::CappedTag<float, 8> d;
-    const float* rows[Rows];
-    std::memcpy(static_cast<void*>(rows), static_cast<const void*>(from), sizeof rows);
-    for (std::size_t id = 0; id < entities; id += hn::Lanes(d)) {
+void join(const std::array<Row, Rows> rows, float* out, std::size_t entities) {
+    for (std::size_t id = 0; id + lanes <= entities; id += lanes) {
+        auto marks = Rows > 2 ? hn::LoadU(d, rows[0].ages + id) : hn::Zero(d);
+        for (const Row& row : rows) marks = hn::Or(marks, load_flags(row.flags + id));
         for (std::size_t column = 0; column < 7; ++column) {
-            const std::size_t at = id / 8 * 56 + column * 8 + id % 8;
-            auto bits = hn::Load(d, rows[0] + at);
-            for (std::size_t row = 1; row < Rows; ++row) bits = hn::Or(bits, hn::Load(d, rows[row] + at));
+            auto bits = marks;
+            for (const Row& row : rows) bits = hn::Or(bits, hn::Load(d, row.pose(id) + column * tile_width));
             hn::StoreU(bits, d, out + column * entities + id);
         }
     }
 }
 
-void read_rows(const float* const* rows, std::size_t period, float* out, std::size_t entities) {
-    period == 1 ? join<2>(rows, out, entities) : join<4>(rows, out, entities);
+void read_two(const std::array<Row, 2>& rows, float* out, std::size_t entities) { join(rows, out, entities); }
+void read_four(const std::array<Row, 4>& rows, float* out, std::size_t entities) { join(rows, out, entities); }
+
+/// Takes seven floats, as they lie, from every eight of the input.
+void write_whole(const float* units, Row row, std::size_t entities) {
+    for (std::size_t id = 0; id + lanes <= entities; id += lanes) {
+        auto last = hn::LoadU(d, units + id * 8 + 7 * lanes);
+        for (std::size_t column = 0; column < 7; ++column) {
+            const auto bits = hn::Or(last, hn::LoadU(d, units + id * 8 + column * lanes));
+            hn::Store(bits, d, row.pose(id) + column * tile_width);
+        }
+    }
 }
 
-/// Takes the seven floats of a pose, as they lie, from every eight of the input.
-void write_row(const float* units, float* row, std::size_t entities) {
-    const hn::CappedTag<float, 8> d;
-    for (std::size_t id = 0; id < entities; id += hn::Lanes(d))
-        for (std::size_t column = 0; column < 7; ++column)
-            hn::Store(hn::LoadU(d, units + id * 8 + column * hn::Lanes(d)), d, row + id * 7 + column * hn::Lanes(d));
+/// Entities that were not sent keep their pose from the row before.
+void carry(Row from, Row to, std::size_t entities) {
+    for (std::size_t id = 0; id + lanes <= entities; id += lanes) {
+        const auto marks = hn::Or(load_flags(from.flags + id), load_flags(to.flags + id));
+        hn::StoreU(hn::Or(marks, hn::LoadU(d, from.ages + id)), d, to.ages + id);
+        for (std::size_t at = 0; at < 7 * tile_width; at += tile_width)
+            hn::Store(hn::Or(hn::Load(d, from.pose(id) + at), hn::Load(d, to.pose(id) + at)), d, to.pose(id) + at);
+    }
 }
 
 } // namespace legato::bench::HWY_NAMESPACE
@@ -52,44 +90,55 @@ HWY_AFTER_NAMESPACE();
 
 namespace legato::bench {
 
-HWY_EXPORT(read_rows);
-HWY_EXPORT(write_row);
+HWY_EXPORT(read_two);
+HWY_EXPORT(read_four);
+HWY_EXPORT(write_whole);
+HWY_EXPORT(carry);
 
 namespace {
 
 class Stream {
 public:
     explicit Stream(const World& world)
-        : entities_{world.entities()}, period_{world.period()},
-          rows_{hwy::AllocateAligned<float>(ring_size * 7 * entities_)}, out_(7 * entities_) {
-        std::memset(rows_.get(), 0, ring_size * 7 * entities_ * sizeof(float));
+        : entities_{world.entities()}, width_{hwy::RoundUpTo(entities_, tile_width)}, period_{world.period()},
+          poses_{hwy::AllocateAligned<float>(ring_size * 7 * width_)}, flags_(ring_size * width_), ages_(flags_.size()),
+          out_(7 * entities_) {
+        std::fill_n(poses_.get(), ring_size * 7 * width_, 0.0F);
     }
 
     void push(GameTime /*stamp*/, std::span<const Unit> units) {
-        float* const to = row(++newest_);
-        if (period_ == 1) return HWY_DYNAMIC_DISPATCH(write_row)(&units[0].position.x, to, entities_);
+        const Row to = row(++newest_);
+        std::fill_n(to.flags, entities_, std::uint16_t{1});
+        if (period_ == 1)
+            return HWY_DYNAMIC_DISPATCH(write_whole)(reinterpret_cast<const float*>(units.data()), to, entities_);
 
-        std::memcpy(to, row(newest_ - 1), 7 * entities_ * sizeof(float));
         for (const Unit& unit : units) {
-            float* const cell = to + std::size_t{unit.id} / 8 * 56 + unit.id % 8;
-            for (int i = 0; i < 3; ++i) cell[std::ptrdiff_t{8} * i] = unit.position[i];
-            for (int i = 0; i < 4; ++i) cell[std::ptrdiff_t{8} * (3 + i)] = unit.rotation[i];
+            float* const cell = to.pose(unit.id);
+            for (int i = 0; i < 3; ++i) cell[tile_width * static_cast<std::size_t>(i)] = unit.position[i];
+            for (int i = 0; i < 4; ++i) cell[tile_width * static_cast<std::size_t>(3 + i)] = unit.rotation[i];
+            to.flags[unit.id] = 2;
         }
+        HWY_DYNAMIC_DISPATCH(carry)(row(newest_ - 1), to, entities_);
     }
 
     /// Reads the row before the render time, and those up to each entity's next snapshot.
     void draw(GameTime /*time*/) {
         const std::size_t from = newest_ - period_ - 1;
-        const float* const rows[] = {row(from), row(from + 1), row(from + 2), row(from + 3)};
-        HWY_DYNAMIC_DISPATCH(read_rows)(rows, period_, out_.data(), entities_);
+        if (period_ == 1) return HWY_DYNAMIC_DISPATCH(read_two)({row(from), row(from + 1)}, out_.data(), entities_);
+        const std::array rows{row(from), row(from + 1), row(from + 2), row(from + 3)};
+        HWY_DYNAMIC_DISPATCH(read_four)(rows, out_.data(), entities_);
     }
 
 private:
-    float* row(std::size_t index) { return rows_.get() + index % ring_size * 7 * entities_; }
+    Row row(std::size_t index) {
+        const std::size_t offset = index % ring_size * width_;
+        return {poses_.get() + 7 * offset, flags_.data() + offset, ages_.data() + offset};
+    }
 
-    std::size_t entities_, period_, newest_ = 0;
-    hwy::AlignedFreeUniquePtr<float[]> rows_;
-    std::vector<float> out_;
+    std::size_t entities_, width_, period_, newest_ = 0;
+    hwy::AlignedFreeUniquePtr<float[]> poses_;
+    std::vector<std::uint16_t> flags_;
+    std::vector<float> ages_, out_;
 };
 
 LEGATO_FRAME_BENCHMARK(stream, Stream);

@@ -19,7 +19,6 @@ namespace legato::detail::batch::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Vectors are no wider than a tile: the loops wait for memory, so wider ones would gain little.
 using FloatTag = hn::CappedTag<float, tile_width>;
 inline constexpr FloatTag df;
 inline constexpr hn::Rebind<std::int32_t, FloatTag> di;
@@ -115,13 +114,14 @@ HWY_INLINE Four transposed(const Four& rows) {
             hn::InterleaveUpper(df, b, d)};
 }
 
-/// Struct `index` in the first block, and struct `index + 4` in the second if there is one.
+/// Struct `index` in the first block, struct `index + 4` in the second, and so on.
 template <class Tag>
-HWY_INLINE Floats load_blocks(Tag tag, Strided<const float> from, std::size_t index) {
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, Strided<const float> from, std::size_t index) {
     if constexpr (hn::MaxLanes(Tag{}) == 4) {
         return hn::LoadU(tag, from[index]);
     } else {
-        return hn::Combine(tag, hn::LoadU(d4, from[index + 4]), hn::LoadU(d4, from[index]));
+        constexpr hn::Half<Tag> half;
+        return hn::Combine(tag, load_blocks(half, from, index + hn::MaxLanes(half)), load_blocks(half, from, index));
     }
 }
 
@@ -141,8 +141,9 @@ HWY_INLINE void store_blocks(hn::Vec<Tag> blocks, Tag /*tag*/, Strided<float> to
     if constexpr (hn::MaxLanes(Tag{}) == 4) {
         store_block<Count>(blocks, to[index]);
     } else {
-        store_block<Count>(hn::LowerHalf(d4, blocks), to[index]);
-        store_block<Count>(hn::UpperHalf(d4, blocks), to[index + 4]);
+        constexpr hn::Half<Tag> half;
+        store_blocks<Count>(hn::LowerHalf(half, blocks), half, to, index);
+        store_blocks<Count>(hn::UpperHalf(half, blocks), half, to, index + hn::MaxLanes(half));
     }
 }
 

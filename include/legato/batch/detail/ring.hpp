@@ -11,11 +11,12 @@
 
 namespace legato::detail::batch {
 
-inline constexpr std::size_t tile_width = 8;
+/// The floats in a cache line, and in the widest vector.
+inline constexpr std::size_t tile_width = 16;
 
 /// The poses of neighbouring slots, as seven short columns. A row of tiles is one stream through memory, where
-/// seven long columns would be seven, and one slot's pose lies in four cache lines.
-struct alignas(32) Tile {
+/// seven long columns would be seven.
+struct alignas(64) Tile {
     float columns[7 * tile_width];
 };
 

@@ -1,0 +1,8 @@
+find_package(Threads REQUIRED)
+if(NOT TARGET hwy::hwy)
+    find_package(hwy REQUIRED)
+endif()
+
+legato_test(batch
+    SOURCES pose_batch_test.cpp property_test.cpp spans_test.cpp
+    LIBRARIES legato::batch legato_sim hwy::hwy Threads::Threads)

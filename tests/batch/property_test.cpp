@@ -1,0 +1,258 @@
+#include "tests/batch/support.hpp"
+
+#include <legato/core/history.hpp>
+
+#include <limits>
+#include <map>
+#include <set>
+
+namespace legato::test {
+namespace {
+
+using PoseHistory = History<Pose, dynamic_capacity>;
+
+constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+
+struct Unit {
+    std::uint32_t slot = 0;
+    Pose pose;
+    Marks marks;
+};
+
+/// Seeded traffic for one batch: snapshots that are whole or partial, in order or late, new or repeated.
+class Traffic {
+public:
+    explicit Traffic(std::uint64_t seed) : random{seed}, slots{1 + below(70)} {}
+
+    std::size_t below(std::size_t limit) { return static_cast<std::size_t>(random.next() % limit); }
+
+    /// Stamps lie unevenly, a month into the game.
+    [[nodiscard]] static GameTime stamp(std::int64_t tick) { return ms(2'600'000'000 + tick * 50 + tick * tick % 23); }
+
+    std::int64_t next_tick(std::size_t lateness) {
+        if (random.chance(0.4)) return newest_ - static_cast<std::int64_t>(below(lateness + 1));
+        return newest_ += random.chance(0.2) ? 2 : 1;
+    }
+
+    /// Makes up a packet, and pushes it.
+    Outcome push(PoseBatch& batch, GameTime time, Absent absent = Absent::not_sent()) {
+        const bool whole = random.chance(0.5), listed = random.chance(0.5);
+        const std::size_t first = whole ? 0 : below(slots), end = whole ? slots : first + 1 + below(slots - first);
+        const double share = whole || !listed ? 1 : random.uniform();
+        packet.clear();
+        for (std::size_t slot = first; slot < end; ++slot)
+            if (random.chance(share)) packet.push_back(any_unit(slot));
+        if (listed && random.chance(0.5))
+            for (std::size_t i = packet.size(); i > 1; --i) std::swap(packet[i - 1], packet[below(i)]);
+        if (listed && !packet.empty() && random.chance(0.2)) packet.push_back(any_unit(packet.back().slot));
+
+        const Unit none, &head = packet.empty() ? none : packet.front();
+        const std::size_t size = packet.size(), stride = sizeof(Unit);
+        return batch.push(time, {size, &head.pose.position.x, stride, &head.pose.rotation.x, stride},
+                          {.slots = listed ? IntegerSpan{packet, &Unit::slot} : IntegerSpan{},
+                           .first = first,
+                           .teleport_counts = {size, &head.marks.teleport_count, stride},
+                           .teleports = {size, &head.marks.teleport, stride},
+                           .absent = absent});
+    }
+
+    /// Times from the oldest of the `kept` stamps to past the newest, some of them on a stamp.
+    std::vector<GameTime> times(const std::set<GameTime>& kept) {
+        std::vector<GameTime> result{*std::next(kept.begin(), static_cast<std::ptrdiff_t>(below(kept.size())))};
+        const Duration span = *kept.rbegin() - *kept.begin() + std::chrono::milliseconds{30};
+        for (int i = 0; i < 2; ++i) result.push_back(*kept.begin() + random.uniform(Duration{}, span));
+        return result;
+    }
+
+    sim::Random random;
+    std::size_t slots;
+    std::vector<Unit> packet;
+
+private:
+    Unit any_unit(std::size_t slot) {
+        Pose pose = any_pose(random, std::pow(10.0, static_cast<double>(slot % 9) - 2));
+        if (slot % 3 == 0) pose.rotation = about_z(random.uniform(-20, 20));
+        if (random.chance(mishaps_)) pose.position.y = nan;
+        if (random.chance(mishaps_)) counts_[slot] += 85;
+        return {static_cast<std::uint32_t>(slot), pose, {random.chance(mishaps_), counts_[slot]}};
+    }
+
+    // Where mishaps are rare, whole vectors take the fast paths.
+    double mishaps_ = random.chance(0.5) ? 0.002 : 0.05;
+    std::vector<std::uint8_t> counts_ = std::vector<std::uint8_t>(slots);
+    std::int64_t newest_ = 20;
+};
+
+void keep(std::set<GameTime>& kept, GameTime stamp, std::size_t capacity) {
+    kept.insert(stamp);
+    if (kept.size() > capacity) kept.erase(kept.begin());
+}
+
+/// An entity that has not appeared yet is not drawn, where a History would clamp.
+testing::AssertionResult agrees(const Frame& frame, std::size_t slot, const PoseHistory& history, GameTime time) {
+    Sample<Pose> right = history.sample(time).value_or(Sample<Pose>{});
+    if (right.source == Source::clamped) right = {};
+    const Pose& drawn = frame.poses[slot];
+    const double off = length(drawn.position - right.state.position);
+    const double turned = degrees_between(drawn.rotation, right.state.rotation);
+    if (frame.sources[slot] == right.source && off <= 1e-5 * length(right.state.position) && turned <= 0.1)
+        return testing::AssertionSuccess();
+    return testing::AssertionFailure() << "slot " << slot << " is " << to_string(frame.sources[slot]) << " for "
+                                       << to_string(right.source) << ", " << off << " and " << turned << " degrees off";
+}
+
+void compare_with_histories(std::uint64_t seed) {
+    Traffic traffic{seed};
+    const std::size_t capacity = 2 + traffic.below(10);
+    PoseBatch batch{{.entities = traffic.slots, .capacity = capacity}};
+    std::vector<PoseHistory> histories(traffic.slots, PoseHistory{{.capacity = capacity + 1}});
+    std::set<GameTime> kept;
+
+    for (int step = 0; step < 60; ++step) {
+        const GameTime stamp = Traffic::stamp(traffic.next_tick(6));
+        const bool too_old = kept.size() == capacity && !kept.contains(stamp) && stamp < *std::next(kept.begin());
+        const Outcome outcome = traffic.push(batch, stamp);
+        if (outcome == Outcome::invalid) continue;
+        ASSERT_EQ(outcome == Outcome::stale, too_old) << "seed " << seed << ", step " << step;
+        if (too_old) continue;
+
+        keep(kept, stamp, capacity);
+        for (const Unit& unit : traffic.packet) histories[unit.slot].push(stamp, unit.pose, unit.marks);
+        for (const GameTime time : traffic.times(kept)) {
+            const Frame frame{batch, time};
+            for (std::size_t slot = 0; slot < traffic.slots; ++slot)
+                ASSERT_TRUE(agrees(frame, slot, histories[slot], time)) << "seed " << seed << ", step " << step;
+        }
+    }
+}
+
+TEST(PoseBatchProperty, EqualsAHistoryForEachEntity) {
+    on_every_target([] {
+        for (std::uint64_t seed = 1; seed <= 100 && !HasFailure(); ++seed) compare_with_histories(seed);
+    });
+}
+
+/// All that was said about one stamp.
+struct Said {
+    Absent absent;
+    std::map<std::size_t, Unit> units;
+    std::set<std::size_t> refused, despawned;
+};
+
+/// Goes through what was said in order of stamps, and gives the history of the entity that is in `slot` at `time`.
+PoseHistory life_at(const std::map<GameTime, Said>& log, std::size_t slot, GameTime time) {
+    PoseHistory life;
+    std::vector<Snapshot<Pose>> shown; // In this life and earlier ones.
+    for (const auto& [stamp, said] : log) {
+        const bool sent = said.units.contains(slot), absent = !sent && !said.refused.contains(slot);
+        if (sent) {
+            shown.push_back({stamp, said.units.at(slot).pose, said.units.at(slot).marks});
+        } else if (absent && said.absent.meaning == Absent::Meaning::unchanged) {
+            const auto base = std::ranges::lower_bound(shown, said.absent.baseline, {}, &Snapshot<Pose>::time);
+            if (base != shown.end() && !life.empty() && base->time >= life.oldest().time)
+                shown.push_back({stamp, base->state, {.teleport_count = base->marks.teleport_count}});
+        }
+        if (!shown.empty() && shown.back().time == stamp) life.push(stamp, shown.back().state, shown.back().marks);
+
+        if (said.despawned.contains(slot) || (absent && said.absent.meaning == Absent::Meaning::gone)) {
+            if (stamp > time) break;
+            life.reset();
+        }
+    }
+    return life;
+}
+
+void compare_with_lives(std::uint64_t seed) {
+    constexpr std::size_t capacity = 9; // No baseline of a late snapshot has been dropped.
+    Traffic traffic{seed};
+    PoseBatch batch{{.entities = traffic.slots, .capacity = capacity}};
+    std::map<GameTime, Said> log;
+    std::set<GameTime> kept;
+
+    for (int step = 0; step < 40; ++step) {
+        const std::int64_t tick = traffic.next_tick(3);
+        const GameTime stamp = Traffic::stamp(tick);
+        if (traffic.random.chance(0.2)) {
+            const std::size_t slot = traffic.below(traffic.slots);
+            const Outcome outcome = batch.despawn(stamp, slot);
+            ASSERT_EQ(accepted(outcome), log[stamp].despawned.insert(slot).second);
+        } else {
+            const GameTime baseline = Traffic::stamp(tick - 1 - static_cast<std::int64_t>(traffic.below(4)));
+            const Absent meanings[] = {Absent::not_sent(), Absent::not_sent(), Absent::gone(),
+                                       Absent::unchanged_since(baseline), Absent::unchanged_since(baseline)};
+            const Absent absent = meanings[traffic.below(std::size(meanings))];
+            if (traffic.push(batch, stamp, absent) == Outcome::invalid) continue;
+
+            Said& said = log[stamp];
+            if (absent.meaning != Absent::Meaning::not_sent) said.absent = absent;
+            for (const Unit& unit : traffic.packet) {
+                if (std::isnan(unit.pose.position.y)) {
+                    said.refused.insert(unit.slot);
+                } else {
+                    said.units[unit.slot] = unit;
+                }
+            }
+        }
+
+        keep(kept, stamp, capacity);
+        for (const GameTime time : traffic.times(kept)) {
+            const Frame frame{batch, time};
+            for (std::size_t slot = 0; slot < traffic.slots; ++slot)
+                ASSERT_TRUE(agrees(frame, slot, life_at(log, slot, time), time))
+                    << "seed " << seed << ", step " << step;
+        }
+    }
+}
+
+TEST(PoseBatchProperty, EqualsAHistoryForEachLifeWithAbsencesAndDespawns) {
+    on_every_target([] {
+        for (std::uint64_t seed = 1; seed <= 40 && !HasFailure(); ++seed) compare_with_lives(seed);
+    });
+}
+
+void call_arbitrarily(std::uint64_t seed) {
+    using Limits = std::numeric_limits<float>;
+    Traffic traffic{seed};
+    const auto one_of = [&]<class T>(std::initializer_list<T> all) { return all.begin()[traffic.below(all.size())]; };
+    const auto any_time = [&] {
+        const Duration step{traffic.below(6)};
+        return one_of({GameTime::min() + step, GameTime::max() - step, GameTime{step}, GameTime{step * 50'000'000}});
+    };
+    const auto any_stamp = [&] { return Stamp{any_time(), traffic.random.chance(0.05) ? one_of({1U, 2U, ~0U}) : 0U}; };
+    const auto any_float = [&] {
+        if (traffic.random.chance(0.9)) return one_of({0.0F, 1.0F, -1.0F, 1e-6F, 1e-20F, 5e17F, -5e17F});
+        return one_of({nan, Limits::infinity(), Limits::max(), Limits::lowest(), Limits::denorm_min()});
+    };
+    PoseBatch batch{{.entities = traffic.slots, .capacity = 2 + traffic.below(5)}};
+
+    for (int step = 0; step < 100; ++step) {
+        std::vector<Pose> poses(traffic.below(80));
+        std::vector<std::int64_t> slots;
+        for (Pose& pose : poses) {
+            pose = {{any_float(), any_float(), any_float()}, {any_float(), any_float(), any_float(), any_float()}};
+            const auto slot = static_cast<std::int64_t>(slots.size());
+            slots.push_back(one_of({slot, slot, slot, -slot, INT64_MIN + slot, (std::int64_t{1} << 32) + slot}));
+        }
+        batch.push(any_stamp(), poses,
+                   {.slots = traffic.random.chance(0.5) ? IntegerSpan{slots} : IntegerSpan{},
+                    .first = one_of({std::size_t{0}, traffic.below(80), SIZE_MAX - traffic.below(80)}),
+                    .absent = one_of({Absent::not_sent(), Absent::gone(), Absent::unchanged_since(any_time())})});
+        batch.despawn(any_stamp(), one_of({traffic.below(80), SIZE_MAX}));
+        if (traffic.random.chance(0.02)) batch.reset();
+
+        const Stamp time = any_stamp();
+        for (const Pose& pose : Frame{batch, RenderTime{time.time, time.epoch}}.poses) {
+            ASSERT_TRUE(std::isfinite(length(pose.position))) << "seed " << seed << ", step " << step;
+            ASSERT_NEAR(length(pose.rotation), 1, 1e-5) << "seed " << seed << ", step " << step;
+        }
+    }
+}
+
+TEST(PoseBatchProperty, DrawsOnlyFinitePosesWhateverItIsGiven) {
+    on_every_target([] {
+        for (std::uint64_t seed = 1; seed <= 30 && !HasFailure(); ++seed) call_arbitrarily(seed);
+    });
+}
+
+} // namespace
+} // namespace legato::test
