@@ -3,5 +3,6 @@
 // Your own entity: fixed ticks, prediction, and corrections that glide.
 
 #include <legato/predict/fixed_step.hpp>
+#include <legato/predict/held_input_predictor.hpp>
 #include <legato/predict/predictor.hpp>
 #include <legato/predict/tick_pair.hpp>

@@ -1,3 +1,5 @@
 legato_test(predict SOURCES
     fixed_step_test.cpp
-    predictor_test.cpp)
+    held_input_predictor_test.cpp
+    predictor_test.cpp
+    smoothing_test.cpp)

@@ -147,6 +147,14 @@ TEST(Predictor, ANewContextIsReplayedThoughTheServerAgrees) {
     EXPECT_EQ(player.state(), 15);
 }
 
+TEST(Predictor, AContextThatCannotBeComparedAlwaysCountsAsNew) {
+    static constexpr auto rule = [](double& x, double input, const std::vector<World>&) { x += input; };
+    Predictor<double, double, rule, std::vector<World>> player;
+    run(player, 1, 2);
+    player.set_context({});
+    EXPECT_EQ(player.reconcile(1, 1).replayed, 1);
+}
+
 TEST(Predictor, ASoundPlaysOnce) {
     std::vector<std::int64_t> sounds;
     Sailor player;

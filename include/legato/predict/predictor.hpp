@@ -1,13 +1,17 @@
 #pragma once
 
 #include <legato/core/detail/glide.hpp>
+#include <legato/core/detail/identical.hpp>
 #include <legato/predict/correction.hpp>
 #include <legato/predict/detail/game.hpp>
 #include <legato/predict/detail/tick_log.hpp>
 #include <legato/predict/tick_pair.hpp>
 
+#include <algorithm>
+#include <concepts>
 #include <optional>
 #include <span>
+#include <utility>
 
 namespace legato {
 

@@ -4,11 +4,11 @@
 // Those that can follow a velocity also have `moves_by` and `cubic`, for Moving.
 
 #include <legato/core/detail/callable.hpp>
+#include <legato/core/detail/identical.hpp>
 #include <legato/core/detail/quaternion.hpp>
 #include <legato/core/detail/rule.hpp>
 
 #include <cmath>
-#include <concepts>
 
 namespace legato::detail {
 
@@ -240,10 +240,7 @@ struct Custom : Step {
     }
     template <class V>
     [[nodiscard]] constexpr bool same(const V& a, const V& b) const {
-        if constexpr (std::equality_comparable<V>)
-            return a == b;
-        else
-            return false;
+        return identical(a, b);
     }
 };
 

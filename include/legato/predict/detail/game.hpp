@@ -1,12 +1,10 @@
 #pragma once
 
-// How the predictors call a game's rule and compare its values.
+// How the predictors call a game's rule and measure a correction.
 
 #include <legato/core/blend.hpp>
 #include <legato/predict/correction.hpp>
 
-#include <concepts>
-#include <cstring>
 #include <type_traits>
 
 namespace legato::detail {
@@ -43,22 +41,10 @@ constexpr void run_rule(State& state, const Input& input, const Context& context
     }
 }
 
-/// Surely the same value: by `==`, or else by its bytes. Padding can make equal values look different, which costs
-/// a replay and no more.
-template <class T>
-[[nodiscard]] bool identical(const T& a, const T& b) {
-    if constexpr (std::equality_comparable<T>)
-        return a == b;
-    else if constexpr (std::is_trivially_copyable_v<T>)
-        return std::memcmp(&a, &b, sizeof(T)) == 0; // NOLINT(bugprone-suspicious-memory-comparison): see above.
-    else
-        return false;
-}
-
 /// Fills in how the present state changed.
 template <const auto& Rules, class State>
 LEGATO_FLATTEN void measure(Correction& correction, const State& before, const State& after) {
-    correction.moved = !rule<State, Rules>.same(before, after) && !identical(before, after);
+    correction.moved = !rule<State, Rules>.same(before, after);
     if (correction.moved) correction.distance = rule<State, Rules>.distance(before, after);
 }
 

@@ -1,0 +1,9 @@
+target_sources(legato_bench PRIVATE reconcile.cpp)
+
+# It scores errors and not time, so it is a program of its own, and a small horde can be a test.
+add_executable(legato_horde horde.cpp)
+legato_internal(legato_horde)
+target_link_libraries(legato_horde PRIVATE legato_sim)
+if(LEGATO_BUILD_TESTS)
+    add_test(NAME predict.horde COMMAND legato_horde 200)
+endif()
