@@ -36,6 +36,12 @@ target_sources(legato PRIVATE
 target_sources(legato PRIVATE
     predict/fixed_step.cpp)
 
+target_sources(legato PRIVATE
+    sync/arrivals.cpp
+    sync/clock_sync.cpp
+    sync/lead_model.cpp
+    sync/tick_pacer.cpp)
+
 if(LEGATO_BUILD_BATCH)
     add_subdirectory(batch)
 endif()
