@@ -5,6 +5,11 @@ find_package(nlohmann_json REQUIRED)
 include(Embed)
 
 add_library(legato_commands STATIC
+    chart.cpp
+    chart/chart.cpp
+    chart/page.cpp
+    chart/pick.cpp
+    chart/text.cpp
     clock.cpp
     console.cpp
     escape.cpp
@@ -17,6 +22,14 @@ target_compile_definitions(legato_commands PUBLIC LEGATO_VERSION="${PROJECT_VERS
 legato_embed(legato_commands "${CMAKE_CURRENT_SOURCE_DIR}/web"
     base.css
     base.js
+    chart/canvas.js
+    chart/chart.css
+    chart/chart.html
+    chart/data.js
+    chart/field.js
+    chart/player.js
+    chart/readout.js
+    chart/timeline.js
     shell.html)
 
 add_executable(legato_tool main.cpp)

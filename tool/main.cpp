@@ -1,5 +1,6 @@
 // The command line. Each command is an options struct and a run function, which know nothing of CLI11.
 
+#include "tool/chart.hpp"
 #include "tool/clock.hpp"
 #include "tool/console.hpp"
 #include "tool/escape.hpp"
@@ -40,6 +41,24 @@ Options& runs(CLI::App& command, void (*run)(const Options&, const Console&), co
     return *options;
 }
 
+void add_chart(CLI::App& app, const Console& console) {
+    CLI::App& command = *app.add_subcommand("chart", "Play an osu! map of mania or taiko on an HTML page");
+    auto& options = runs(command, run_chart, console);
+    command.add_option("MAP", options.file, "The map (.osu), or an archive of maps (.osz)")->required();
+    command.add_option("--map", options.map, "Which map of an archive: its number in the list, or its difficulty");
+    command.add_option("--replay", options.replay, "A replay (.osr) whose keys to show")->type_name("FILE");
+    command.add_option("--algorithm", options.algorithm, "constant, sequential (mania's) or overlapping (taiko's)")
+        ->type_name("NAME");
+    const auto add_number = [&](const char* flag, const char* unit, double& value, const char* help) {
+        command.add_option(flag, value, help)->type_name(unit)->capture_default_str();
+    };
+    add_number("--time-range", "MS", options.time_range, "The time that the scroll length takes at speed 1x");
+    add_number("--scroll-length", "N", options.scroll_length, "From the hit line to the edge where objects enter");
+    add_number("--origin-offset", "N", options.origin_offset, "From an object's origin to its leading edge");
+    command.add_option("--out", options.out, "The page to write; by default legato-chart.html")->type_name("FILE");
+    command.add_flag("--csv", options.csv, "Print every object as CSV instead, and write a page only with --out");
+}
+
 void add_clock(CLI::App& app, const Console& console) {
     CLI::App& command = *app.add_subcommand("clock", "Run the render clock on arrivals and frames from standard input");
     command.footer("Each line is \"S local_us stamp_us\" for a snapshot, or \"F local_us frame_index\" for a frame.\n"
@@ -70,6 +89,7 @@ int run(int argc, char** argv) {
     app.require_subcommand(0, 1);
 
     // One add_X(app, console) for each command.
+    add_chart(app, console);
     add_clock(app, console);
     add_replay(app, console);
 

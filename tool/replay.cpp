@@ -2,6 +2,7 @@
 
 #include "formats/osu/replay.hpp"
 #include "tool/escape.hpp"
+#include "tool/song_time.hpp"
 
 #include <fmt/core.h>
 
@@ -62,15 +63,10 @@ std::string describe_date(std::chrono::sys_seconds date) {
                        unsigned{calendar.day()}, clock.hours().count(), clock.minutes().count());
 }
 
-std::string song_time(const ReplayFrame& frame) {
-    const std::int64_t time = std::abs(milliseconds(frame));
-    return fmt::format("{}{}:{:02}.{:03}", milliseconds(frame) < 0 ? "-" : "", time / 60'000, time / 1000 % 60,
-                       time % 1000);
-}
-
 std::string describe_frames(const std::vector<ReplayFrame>& frames) {
     if (frames.empty()) return "none: the file holds a score alone";
-    return fmt::format("{}, from {} to {}", frames.size(), song_time(frames.front()), song_time(frames.back()));
+    return fmt::format("{}, from {} to {}", frames.size(), song_time(frames.front().time),
+                       song_time(frames.back().time));
 }
 
 std::string describe_presses(const Replay& replay) {

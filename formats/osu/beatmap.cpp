@@ -135,11 +135,11 @@ private:
         if (!mode_ && !mode_fault_.empty()) fail(mode_line_, mode_fault_);
         const int mode = mode_.value_or(0);
         if (mode == 1 || mode == 3) return static_cast<Mode>(mode);
-        const char* name = !mode_      ? "with no Mode line, an osu!standard map"
+        const char* name = !mode_      ? "an osu!standard map, as it has no Mode line"
                            : mode == 0 ? "an osu!standard map"
                            : mode == 2 ? "an osu!catch map"
                                        : "an unknown kind of map";
-        fail(mode_line_, fmt::format("{} (mode {}); only taiko and mania are supported", name, mode));
+        fail(mode_line_, fmt::format("this is {} (mode {}); only taiko and mania are supported", name, mode));
     }
 
     [[nodiscard]] double slider_duration(const ObjectLine& slider) const {
