@@ -30,6 +30,15 @@ struct ToColumns : Batch {
     }
 };
 
+/// Pushes each pose with its slot even when all are there, as a game would that cannot know.
+struct BySlot : ToColumns {
+    using ToColumns::ToColumns;
+
+    void push(GameTime stamp, std::span<const Unit> units) {
+        batch.push(stamp, {units, &Unit::position, &Unit::rotation}, {.slots = {units, &Unit::id}});
+    }
+};
+
 struct ToPoses : Batch {
     using Batch::Batch;
     std::vector<Transform> out = std::vector<Transform>(batch.size());
@@ -47,6 +56,7 @@ struct ToMatrices : Batch {
 };
 
 LEGATO_FRAME_BENCHMARK(batch, ToColumns);
+LEGATO_FRAME_BENCHMARK(batch_by_slot, BySlot);
 LEGATO_FRAME_BENCHMARK(batch_poses, ToPoses);
 LEGATO_FRAME_BENCHMARK(batch_matrices, ToMatrices);
 

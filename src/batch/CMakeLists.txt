@@ -8,5 +8,9 @@ target_link_libraries(legato_batch PUBLIC legato::legato PRIVATE hwy::hwy)
 target_include_directories(legato_batch PRIVATE ..)
 # The kernels keep vectors in structs, which targets with vectors of no fixed size forbid. Arm uses NEON.
 target_compile_definitions(legato_batch PRIVATE "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+if(NOT MSVC)
+    # The kernels fuse what they mean to. Left to the compiler, a pose's last bit would depend on the range that is read.
+    target_compile_options(legato_batch PRIVATE -ffp-contract=off)
+endif()
 set_target_properties(legato_batch PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME batch)
 legato_warnings(legato_batch)

@@ -4,7 +4,9 @@
 
 #include <legato/batch/pose_batch.hpp>
 
+#include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace legato::detail {
 
@@ -21,12 +23,14 @@ struct SpanAccess {
     }
     static Strided<float> open(const MatrixSpan& span) noexcept { return span.matrices_; }
 
-    /// Widens `count` integers from `first` on. A negative one comes out past every slot.
-    static void read(const IntegerSpan& span, std::size_t first, std::size_t count, std::uint64_t* out) noexcept {
+    /// Calls `visit(i, value)` for `count` integers from `first` on. A negative one comes out past every slot.
+    template <class Visit>
+    static void each(const IntegerSpan& span, std::size_t first, std::size_t count, Visit visit) noexcept {
         const auto as = [&]<class Integer>(Integer value) {
+            const Strided<const std::byte> values{span.values_[first], span.values_.stride};
             for (std::size_t i = 0; i < count; ++i) {
-                std::memcpy(&value, span.values_[first + i], sizeof value);
-                out[i] = static_cast<std::uint64_t>(std::int64_t{value});
+                std::memcpy(&value, values[i], sizeof value);
+                visit(i, static_cast<std::uint64_t>(std::int64_t{value}));
             }
         };
         switch (span.width_) {
@@ -36,6 +40,18 @@ struct SpanAccess {
         default: return as(std::int64_t{});
         }
     }
+
+    static void read(const IntegerSpan& span, std::size_t first, std::size_t count, std::uint64_t* out) noexcept {
+        each(span, first, count, [out](std::size_t i, std::uint64_t value) { out[i] = value; });
+    }
+
+    /// Whether `count` integers from `first` on go up in ones from `start`. An empty span stands for such a run.
+    static bool count_up(const IntegerSpan& span, std::size_t first, std::size_t count, std::uint64_t start) noexcept {
+        std::uint64_t differences = 0;
+        if (span.size() != 0)
+            each(span, first, count, [&](std::size_t i, std::uint64_t value) { differences |= value ^ (start + i); });
+        return differences == 0;
+    }
 };
 
 namespace batch {
@@ -43,6 +59,12 @@ namespace batch {
 // Bounds on squared lengths. Inside them no blend can overflow or divide by zero; NaN fails every comparison.
 inline constexpr float longest_squared = 1e36F;
 inline constexpr float shortest_rotation_squared = 1e-12F;
+
+/// The slots of `count` poses from `index` on. They may be out of range.
+inline void read_slots(const BatchPush& details, std::size_t index, std::size_t count, std::uint64_t* out) noexcept {
+    if (details.slots.size() != 0) return SpanAccess::read(details.slots, index, count, out);
+    std::iota(out, out + count, std::min<std::uint64_t>(details.first, UINT32_MAX) + index);
+}
 
 /// What a push found, pose by pose.
 struct Stored {

@@ -62,9 +62,7 @@ HWY_INLINE Floats dot(const Four& a, const Four& b) {
     return hn::Add(hn::MulAdd(a.x, b.x, hn::Mul(a.y, b.y)), hn::MulAdd(a.z, b.z, hn::Mul(a.w, b.w)));
 }
 
-// The approximate reciprocal root is avoided: its precision differs from one target to the next.
-HWY_INLINE Four normalised(const Four& q) {
-    const Floats scale = hn::Div(floats(1), hn::Sqrt(dot(q, q)));
+HWY_INLINE Four scaled(const Four& q, Floats scale) {
     return {hn::Mul(q.x, scale), hn::Mul(q.y, scale), hn::Mul(q.z, scale), hn::Mul(q.w, scale)};
 }
 

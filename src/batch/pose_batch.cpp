@@ -16,9 +16,8 @@ using namespace detail::batch;
 
 /// The slot of pose `index`, which may be out of range.
 std::uint64_t slot_of(const BatchPush& details, std::size_t index) {
-    if (details.slots.size() == 0) return details.first > SIZE_MAX - index ? UINT64_MAX : details.first + index;
     std::uint64_t slot = 0;
-    SpanAccess::read(details.slots, index, 1, &slot);
+    read_slots(details, index, 1, &slot);
     return slot;
 }
 

@@ -1,4 +1,4 @@
-// Reading: finds each slot's two poses, and blends them.
+// Reading: finds each slot's two poses, and hands their blend to an output.
 
 #if defined(LEGATO_BATCH_SAMPLE) == defined(HWY_TARGET_TOGGLE) // Once for each target.
 #ifdef LEGATO_BATCH_SAMPLE
@@ -7,36 +7,10 @@
 #define LEGATO_BATCH_SAMPLE
 #endif
 
-#include "lanes-inl.hpp"
+#include "blend-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace legato::detail::batch::HWY_NAMESPACE {
-
-HWY_INLINE Floats lerp(Floats a, Floats b, Floats t) { return hn::MulAdd(hn::Sub(b, a), t, a); }
-
-/// A share of the way from one pose to the next, with the terms of the rotation's blend that depend on nothing else.
-struct Share {
-    Floats t, half_u, half_u3, u2;
-};
-
-HWY_INLINE Share share(Floats t) {
-    const Floats half_u = hn::Sub(t, floats(0.5F)), u2 = hn::Mul(hn::Mul(half_u, half_u), floats(4));
-    return {t, half_u, hn::Mul(hn::Mul(half_u, u2), floats(1.0F / 15)), hn::Mul(u2, floats(0.4F))};
-}
-
-/// The rotation follows detail::slerp, which explains the terms. Written as a lerp, equal ends give a constant.
-HWY_INLINE Poses blend(const Poses& a, const Poses& b, const Share& at) {
-    const Floats one = floats(1), cosine = dot(a.q, b.q), gap = hn::Sub(one, hn::Abs(cosine));
-    const Floats h2 = hn::Mul(gap, hn::MulAdd(gap, hn::MulAdd(gap, floats(0.0378F), floats(0.079F)), floats(0.5F)));
-    const Floats middle = hn::Mul(hn::NegMulAdd(h2, at.u2, one), hn::NegMulAdd(h2, floats(1.0F / 15), one));
-    const Floats side = hn::Mul(hn::NegMulAdd(h2, at.half_u3, at.half_u), hn::NegMulAdd(h2, floats(0.4F), one));
-    const Floats t = hn::Add(floats(0.5F), hn::Div(side, middle));
-
-    const Floats flip = hn::And(cosine, hn::SignBit(df));
-    return {lerp(a.x, b.x, at.t), lerp(a.y, b.y, at.t), lerp(a.z, b.z, at.t),
-            normalised({lerp(a.q.x, hn::Xor(b.q.x, flip), t), lerp(a.q.y, hn::Xor(b.q.y, flip), t),
-                        lerp(a.q.z, hn::Xor(b.q.z, flip), t), lerp(a.q.w, hn::Xor(b.q.w, flip), t)})};
-}
 
 struct Drawn {
     Poses poses;
@@ -50,49 +24,50 @@ HWY_INLINE Drawn nothing() {
     return {{zero, zero, zero, {zero, zero, zero, floats(1)}}, all(Source::none)};
 }
 
-/// Lanes in which nothing keeps the pose described by `from` from blending into that described by `to`.
-HWY_INLINE Mask flows(Ints from, Ints to) {
-    return lacks(hn::Or(only(hn::Xor(from, to), flag::teleport_count), only(to, flag::teleport)), -1);
+/// Not zero in lanes where a teleport lies between the cells with these flags.
+HWY_INLINE Ints cut(Ints from, Ints to) {
+    return hn::Or(only(hn::Xor(from, to), flag::teleport_count), only(to, flag::teleport));
 }
+
+HWY_INLINE Floats share(Floats since, Floats until) { return hn::Div(since, hn::Add(since, until)); }
 
 /// Draws one vector of slots after another, at one time.
 class Sampler {
 public:
     HWY_INLINE explicit Sampler(const Reading& reading)
-        : ring_{*reading.ring}, time_{reading.time}, row_{reading.row},
-          end_{reading.verbatim == Source::none ? ring_.size() : row_ + 1}, from_{ring_.cells(row_)},
-          to_{ring_.cells(std::min(row_ + 1, end_ - 1))}, verbatim_{reading.verbatim},
-          since_{nanoseconds(ring_[row_].stamp, time_)},
-          common_{share(row_ + 1 < end_ ? fraction(since_, nanoseconds(time_, ring_[row_ + 1].stamp)) : floats(0))} {}
+        : ring_{*reading.ring}, time_{reading.time}, next_{reading.row + 1},
+          end_{reading.verbatim == Source::none ? ring_.size() : next_}, from_{ring_.cells(reading.row)},
+          to_{next_ < end_ ? ring_.cells(next_) : from_}, verbatim_{reading.verbatim},
+          since_{nanoseconds(ring_[reading.row].stamp, time_)},
+          share_{next_ < end_ ? share(since_, nanoseconds(time_, ring_[next_].stamp)) : floats(0)} {}
 
-    HWY_INLINE Drawn operator()(std::size_t slot) const {
+    /// Whether every lane blends from the row before the time into the row after it.
+    [[nodiscard]] HWY_INLINE bool in_step(std::size_t slot) const {
         const Ints from = load_flags(from_.flags + slot), to = load_flags(to_.flags + slot);
-        const Mask in_both_rows = lacks(hn::Or(only(from, flag::dead), only(hn::Or(from, to), flag::carried)), -1);
-        if (row_ + 1 < end_ && hn::AllTrue(df, hn::And(in_both_rows, flows(from, to)))) {
-            return {blend(load_poses(from_.pose(slot)), load_poses(to_.pose(slot)), common_),
-                    all(Source::interpolated)};
-        }
-        return lane_by_lane(slot, from);
+        const Ints missing = hn::Or(only(from, flag::dead | flag::carried), only(to, flag::carried));
+        return next_ < end_ && hn::AllTrue(df, lacks(hn::Or(missing, cut(from, to)), -1));
     }
 
-private:
-    static HWY_INLINE Floats fraction(Floats since, Floats until) { return hn::Div(since, hn::Add(since, until)); }
+    /// The short way, for lanes that are in step.
+    [[nodiscard]] HWY_INLINE Drawn together(std::size_t slot) const {
+        return {blend(load_poses(from_.pose(slot)), load_poses(to_.pose(slot)), share_), all(Source::interpolated)};
+    }
 
     /// Each lane looks ahead to its own next pose, and gives up at a teleport or the end of its entity.
-    HWY_INLINE Drawn lane_by_lane(std::size_t slot, Ints from) const {
+    [[nodiscard]] HWY_INLINE Drawn lane_by_lane(std::size_t slot) const {
+        const Ints from = load_flags(from_.flags + slot);
         const Mask alive = lacks(from, flag::dead);
         if (hn::AllFalse(df, alive)) return nothing();
 
-        const Poses start = load_poses(from_.pose(slot));
         const Floats age = hn::IfThenZeroElse(lacks(from, flag::carried), hn::LoadU(df, from_.ages + slot));
         const Floats since = hn::Add(since_, age);
-        Poses end = start;
+        Poses end = load_poses(from_.pose(slot));
         Floats until = floats(1);
         Mask wanted = alive, bracketed = hn::Eq(since, floats(0));
-        for (std::size_t row = row_ + 1; row < end_ && !hn::AllFalse(df, wanted); ++row) {
+        for (std::size_t row = next_; row < end_ && !hn::AllFalse(df, wanted); ++row) {
             const ConstCells cells = ring_.cells(row);
             const Ints to = load_flags(cells.flags + slot);
-            const Mask found = hn::And(hn::And(wanted, lacks(to, flag::carried)), flows(from, to));
+            const Mask found = hn::And(wanted, lacks(hn::Or(only(to, flag::carried), cut(from, to)), -1));
             wanted = hn::And(wanted, lacks(hn::Xor(to, ints(flag::carried)), flag::carried | flag::dead));
             if (hn::AllFalse(df, found)) continue;
             end = select(found, load_poses(cells.pose(slot)), end);
@@ -102,22 +77,17 @@ private:
 
         const Ints sources = verbatim_ == Source::none ? select(bracketed, all(Source::interpolated), all(Source::held))
                                                        : all(verbatim_);
-        const Poses poses = blend(start, end, share(fraction(since, until)));
-        if (hn::AllTrue(df, alive)) return {poses, sources};
-        return {select(alive, poses, nothing().poses), select(alive, sources, all(Source::none))};
+        return {select(alive, blend(load_poses(from_.pose(slot)), end, share(since, until)), nothing().poses),
+                select(alive, sources, all(Source::none))};
     }
 
+private:
     const Ring& ring_;
     GameTime time_;
-    std::size_t row_, end_;
+    std::size_t next_, end_;
     ConstCells from_, to_;
     Source verbatim_;
-    Floats since_;
-    Share common_;
-};
-
-struct NoSampler {
-    HWY_INLINE Drawn operator()(std::size_t /*slot*/) const { return nothing(); }
+    Floats since_, share_;
 };
 
 HWY_INLINE void store_sources(Ints sources, Source* to) {
@@ -125,36 +95,48 @@ HWY_INLINE void store_sources(Ints sources, Source* to) {
     hn::StoreU(hn::DemoteTo(d8, sources), d8, reinterpret_cast<std::uint8_t*>(to));
 }
 
-/// Writes a vector that straddles an end of the range: `count` of its lanes, from `first_lane` on.
-template <class Output>
-HWY_NOINLINE void write_part(const Output& output, const Drawn& drawn, std::size_t first_lane, std::size_t count,
-                             std::size_t index, Source* sources) {
-    output.write_part(drawn, first_lane, count, index);
-    Source all_lanes[lanes];
-    store_sources(drawn.sources, all_lanes);
-    if (sources != nullptr) std::copy_n(all_lanes + first_lane, count, sources + index);
+HWY_NOINLINE inline Drawn draw_one_vector(const Reading& reading, std::size_t slot) {
+    return reading.ring == nullptr ? nothing() : Sampler{reading}.lane_by_lane(slot);
 }
 
-template <class Output, class Draw>
-HWY_INLINE void draw_range(const Reading& reading, const Draw& draw, const Output& output) {
-    const std::size_t first = reading.first, end = first + reading.count;
-    Source* const sources = reading.sources;
-    for (std::size_t slot = first - first % lanes; slot < end; slot += lanes) {
-        const Drawn drawn = draw(slot);
-        if (HWY_LIKELY(slot >= first && slot + lanes <= end)) {
-            output.write(drawn, slot - first);
-            if (sources != nullptr) store_sources(drawn.sources, sources + (slot - first));
-        } else {
-            const std::size_t begin = std::max(slot, first);
-            write_part(output, Drawn{drawn}, begin - slot, std::min(slot + lanes, end) - begin, begin - first, sources);
-        }
+/// Draws slots that need not fill a vector, or begin where one does.
+template <class Output>
+HWY_NOINLINE void draw_ragged(const Reading& reading, const Output& output, std::size_t begin, std::size_t end) {
+    for (std::size_t slot = begin, count = 0; slot < end; slot += count) {
+        const std::size_t lane = slot % lanes, index = slot - reading.first;
+        count = std::min(lanes - lane, end - slot);
+        const Drawn drawn = draw_one_vector(reading, slot - lane);
+        output.write_part(drawn, lane, count, index);
+        Source sources[lanes];
+        store_sources(drawn.sources, sources);
+        if (reading.sources != nullptr) std::copy_n(sources + lane, count, reading.sources + index);
     }
+}
+
+template <class Output>
+HWY_INLINE void write(const Output& output, Source* sources, const Drawn& drawn, std::size_t index) {
+    output.write(drawn, index);
+    if (sources != nullptr) store_sources(drawn.sources, sources + index);
 }
 
 template <class Output, class Span>
 void sample(const Reading& reading, const Span& span) {
-    if (reading.ring == nullptr) return draw_range(reading, NoSampler{}, Output{span});
-    draw_range(reading, Sampler{reading}, Output{span});
+    const std::size_t first = reading.first, end = first + reading.count;
+    const std::size_t whole_begin = hwy::RoundUpTo(first, lanes), whole_end = end - end % lanes;
+    if (reading.ring == nullptr || whole_begin >= whole_end) return draw_ragged(reading, Output{span}, first, end);
+
+    draw_ragged(reading, Output{span}, first, whole_begin);
+    // Not const, or g++ keeps them in memory and not in registers.
+    Sampler sampler{reading};
+    Output output{span};
+    Source* const sources = reading.sources;
+    for (std::size_t slot = whole_begin; slot < whole_end;) {
+        for (; slot < whole_end && sampler.in_step(slot); slot += lanes)
+            write(output, sources, sampler.together(slot), slot - first);
+        for (; slot < whole_end && !sampler.in_step(slot); slot += lanes)
+            write(output, sources, sampler.lane_by_lane(slot), slot - first);
+    }
+    draw_ragged(reading, Output{span}, whole_end, end);
 }
 
 } // namespace legato::detail::batch::HWY_NAMESPACE

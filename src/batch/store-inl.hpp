@@ -16,13 +16,13 @@ using Input = SpanAccess::Poses<const float>;
 
 /// Reads a whole vector of poses. It reads one float past each position, so another pose must follow them.
 HWY_INLINE Poses load_structs(const Input& input, std::size_t index) {
-    const Four p = load_across({input.positions[index], input.positions.stride});
-    const Four q = load_across({input.rotations[index], input.rotations.stride});
+    Four p = load_across({input.positions[index], input.positions.stride});
+    Four q = load_across({input.rotations[index], input.rotations.stride});
     return {p.x, p.y, p.z, input.order == QuatOrder::xyzw ? q : Four{q.y, q.z, q.w, q.x}};
 }
 
 /// Reads `count` poses, and not a byte more.
-HWY_INLINE Poses load_last_structs(const Input& input, std::size_t index, std::size_t count) {
+HWY_NOINLINE inline Poses load_last_structs(const Input& input, std::size_t index, std::size_t count) {
     float copies[lanes][8] = {};
     for (std::size_t lane = 0; lane < count; ++lane) {
         std::memcpy(copies[lane], input.positions[index + lane], 3 * sizeof(float));
@@ -38,20 +38,25 @@ HWY_INLINE Mask usable(const Poses& poses) {
                    hn::Gt(rotation, floats(shortest_rotation_squared)));
 }
 
-/// The low 32 bits of `count` integers, or zeros if the game gave none.
-HWY_INLINE Ints load_integers(const IntegerSpan& span, std::size_t index, std::size_t count) {
-    if (span.size() == 0) return ints(0);
-    std::uint64_t wide[lanes] = {};
-    SpanAccess::read(span, index, count, wide);
-    std::int32_t narrow[lanes];
-    for (std::size_t lane = 0; lane < lanes; ++lane) narrow[lane] = static_cast<std::int32_t>(wide[lane]);
-    return hn::LoadU(di, narrow);
+/// Rotations are nearly always close to unit length, where one step of Newton's method is as good as a root.
+HWY_INLINE Four normalised(const Four& q) {
+    const Floats squared = dot(q, q), quick = hn::NegMulAdd(squared, floats(0.5F), floats(1.5F));
+    const Mask close = hn::Lt(hn::Abs(hn::Sub(squared, floats(1))), floats(2e-4F));
+    if (HWY_LIKELY(hn::AllTrue(df, close))) return scaled(q, quick);
+    return scaled(q, hn::IfThenElse(close, quick, hn::Div(floats(1), hn::Sqrt(squared))));
 }
 
 HWY_INLINE Ints sent_flags(const BatchPush& details, std::size_t index, std::size_t count) {
-    const Ints counts = only(load_integers(details.teleport_counts, index, count), flag::teleport_count);
-    const Mask flows = lacks(load_integers(details.teleports, index, count), -1);
-    return hn::Or(counts, select(flows, ints(flag::sent), ints(flag::sent | flag::teleport)));
+    if (details.teleport_counts.size() == 0 && details.teleports.size() == 0) return ints(flag::sent);
+    std::uint64_t counts[lanes] = {}, teleports[lanes] = {};
+    if (details.teleport_counts.size() != 0) SpanAccess::read(details.teleport_counts, index, count, counts);
+    if (details.teleports.size() != 0) SpanAccess::read(details.teleports, index, count, teleports);
+    std::uint16_t flags[lanes];
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const std::uint16_t mark = teleports[lane] != 0 ? flag::sent | flag::teleport : flag::sent;
+        flags[lane] = static_cast<std::uint16_t>(mark | (counts[lane] & flag::teleport_count));
+    }
+    return load_flags(flags);
 }
 
 /// Writes one cell from lane `lane` of a tile. Its flags are 0 if the pose is refused.
@@ -68,46 +73,69 @@ HWY_INLINE void store_cell(Cells cells, std::size_t slot, const float* pose, std
     for (std::size_t column = 0; column < 7; ++column) to[column * tile_width] = pose[column * tile_width];
 }
 
-inline Stored store(Cells cells, std::size_t slots, const ConstPoseSpan& span, const BatchPush& details) {
+/// Writes up to a vector of poses, from `index` on, each to any slot.
+inline void store_scattered(Cells cells, std::size_t slots, const ConstPoseSpan& span, const BatchPush& details,
+                            std::size_t index, std::span<const std::uint64_t> targets, Stored& stored) {
     const Input input = SpanAccess::open(span);
-    const std::size_t size = span.size(), first = std::min(details.first, slots);
-    const bool consecutive = details.slots.size() == 0;
-    Stored stored;
-    Ints overwritten = ints(0);
+    Poses poses =
+        index + lanes < span.size() ? load_structs(input, index) : load_last_structs(input, index, targets.size());
+    std::uint16_t flags[lanes];
+    store_flags(select(usable(poses), sent_flags(details, index, targets.size()), ints(0)), flags);
+    poses.q = normalised(poses.q);
+    Tile tile;
+    store_poses(poses, tile.columns);
 
-    for (std::size_t index = 0, count = 0; index < size; index += count) {
-        // A short first step brings consecutive slots in line with the tiles.
-        const std::size_t slot = first + index;
-        count = std::min(consecutive ? lanes - slot % lanes : lanes, size - index);
-        Poses poses = index + lanes < size ? load_structs(input, index) : load_last_structs(input, index, count);
-        const Mask good = usable(poses);
-        poses.q = normalised(poses.q);
-        const Ints flags = sent_flags(details, index, count);
-
-        if (consecutive && count == lanes && slot + lanes <= slots && hn::AllTrue(df, good)) {
-            const Ints before = load_flags(cells.flags + slot);
-            overwritten = hn::Or(overwritten, before);
-            store_flags(hn::Or(flags, only(before, flag::despawned)), cells.flags + slot);
-            store_poses(poses, cells.pose(slot));
-            continue;
-        }
-
-        Tile tile;
-        std::uint16_t lane_flags[lanes];
-        std::uint64_t lane_slots[lanes];
-        store_poses(poses, tile.columns);
-        store_flags(select(good, flags, ints(0)), lane_flags);
-        if (!consecutive) SpanAccess::read(details.slots, index, count, lane_slots);
-        for (std::size_t lane = 0; lane < count; ++lane) {
-            const std::uint64_t to = consecutive ? slot + lane : lane_slots[lane];
-            if (to < slots) {
-                store_cell(cells, static_cast<std::size_t>(to), tile.columns + lane, lane_flags[lane], stored);
-            } else {
-                ++stored.out_of_range;
-            }
+    for (std::size_t lane = 0; lane < targets.size(); ++lane) {
+        if (targets[lane] < slots) {
+            store_cell(cells, static_cast<std::size_t>(targets[lane]), tile.columns + lane, flags[lane], stored);
+        } else {
+            ++stored.out_of_range;
         }
     }
+}
+
+/// Writes whole vectors of poses to consecutive slots, from a `slot` at which a vector begins.
+/// It stops short of the last pose, the last slot and any bad pose, and tells how many it wrote.
+inline std::size_t store_run(Cells cells, std::size_t slots, const ConstPoseSpan& span, const BatchPush& details,
+                             std::size_t index, std::size_t slot, Stored& stored) {
+    Input input = SpanAccess::open(span);
+    const std::size_t most = std::min(span.size() - index - 1, slots - slot);
+    Ints overwritten = ints(0);
+    std::size_t done = 0;
+    for (; done + lanes <= most && SpanAccess::count_up(details.slots, index + done, lanes, slot + done);
+         done += lanes) {
+        Poses poses = load_structs(input, index + done);
+        if (!hn::AllTrue(df, usable(poses))) break;
+        poses.q = normalised(poses.q);
+        store_poses(poses, cells.pose(slot + done));
+
+        std::uint16_t* const flags = cells.flags + slot + done;
+        const Ints before = load_flags(flags);
+        overwritten = hn::Or(overwritten, before);
+        store_flags(hn::Or(sent_flags(details, index + done, lanes), only(before, flag::despawned)), flags);
+    }
     stored.replaced |= !hn::AllTrue(df, lacks(overwritten, flag::sent));
+    return done;
+}
+
+inline Stored store(Cells cells, std::size_t slots, const ConstPoseSpan& span, const BatchPush& details) {
+    Stored stored;
+    for (std::size_t index = 0; index < span.size();) {
+        std::uint64_t targets[lanes];
+        std::size_t count = std::min(lanes, span.size() - index);
+        read_slots(details, index, count, targets);
+
+        if (targets[0] < slots && targets[count - 1] == targets[0] + count - 1) {
+            const auto slot = static_cast<std::size_t>(targets[0]);
+            const std::size_t done =
+                slot % lanes == 0 ? store_run(cells, slots, span, details, index, slot, stored) : 0;
+            index += done;
+            if (done > 0) continue;
+            count = std::min(count, lanes - slot % lanes); // A short step brings the run in line with the vectors.
+        }
+        store_scattered(cells, slots, span, details, index, {targets, count}, stored);
+        index += count;
+    }
     return stored;
 }
 
