@@ -1,4 +1,7 @@
 # The legato command. All but the parsing of arguments is in a library, so that tests can call it.
+if(NOT TARGET legato::batch)
+    message(FATAL_ERROR "LEGATO_BUILD_TOOL needs LEGATO_BUILD_BATCH: the lab runs the vector path")
+endif()
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -13,11 +16,22 @@ add_library(legato_commands STATIC
     clock.cpp
     console.cpp
     escape.cpp
+    lab.cpp
+    lab/advice.cpp
+    lab/crowd.cpp
+    lab/experiment.cpp
+    lab/page.cpp
+    lab/path.cpp
+    lab/playout.cpp
+    lab/policy.cpp
+    lab/setup.cpp
+    lab/text.cpp
     output.cpp
     page.cpp
+    progress.cpp
     replay.cpp)
 legato_internal(legato_commands)
-target_link_libraries(legato_commands PUBLIC legato_formats PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(legato_commands PUBLIC legato_formats PRIVATE legato::batch fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(legato_commands PUBLIC LEGATO_VERSION="${PROJECT_VERSION}")
 legato_embed(legato_commands "${CMAKE_CURRENT_SOURCE_DIR}/web"
     base.css
@@ -30,6 +44,16 @@ legato_embed(legato_commands "${CMAKE_CURRENT_SOURCE_DIR}/web"
     chart/player.js
     chart/readout.js
     chart/timeline.js
+    lab/axes.js
+    lab/body.html
+    lab/lab.css
+    lab/lab.js
+    lab/replay.js
+    lab/report.js
+    lab/stage.js
+    lab/summary.js
+    lab/timeline.js
+    lab/tradeoff.js
     shell.html)
 
 add_executable(legato_tool main.cpp)

@@ -4,6 +4,7 @@
 #include "tool/clock.hpp"
 #include "tool/console.hpp"
 #include "tool/escape.hpp"
+#include "tool/lab.hpp"
 #include "tool/replay.hpp"
 
 #include <CLI/CLI.hpp>
@@ -75,6 +76,28 @@ void add_clock(CLI::App& app, const Console& console) {
     command.add_flag("--stats", options.stats, "Print the clock's figures to standard error at the end");
 }
 
+void add_lab(CLI::App& app, const Console& console) {
+    CLI::App& command = *app.add_subcommand("lab", "Replay a motion over your networks, and get advice on settings");
+    auto& options = runs(command, run_lab, console);
+    command.add_option("TRACE", options.traces,
+                       "Recordings of networks: CSV (send_ms,delay_ms or stamp_ms,arrival_ms), the output of ping, "
+                       "irtt's JSON or Mahimahi files. With none, built-in synthetic networks");
+    command.add_option("--motion", options.motion, "CSV of t_ms,x,y,z,qx,qy,qz,qw. With none, a synthetic runner")
+        ->type_name("FILE");
+    command.add_option("--send-rate", options.send_rate, "Snapshots a second, from 1 to 240")
+        ->type_name("HZ")
+        ->capture_default_str();
+    command.add_option("--fps", options.fps, "Frames a second, from 10 to 1000")->type_name("N")->capture_default_str();
+    command.add_option("--entities", options.entities, "The size of the crowd, from 1 to 100000")
+        ->type_name("N")
+        ->capture_default_str();
+    command.add_option("--out", options.out, "Where the page goes, if not to legato-lab.html")->type_name("FILE");
+    command.add_flag("--csv", options.csv, "Print only the table, as CSV with no timings. A page needs --out");
+    command.add_option("--seed", options.seed, "Of the built-in networks and motion")
+        ->type_name("N")
+        ->capture_default_str();
+}
+
 void add_replay(CLI::App& app, const Console& console) {
     CLI::App& command = *app.add_subcommand("replay", "Summarise an osu! replay of mania or taiko");
     auto& options = runs(command, run_replay, console);
@@ -91,6 +114,7 @@ int run(int argc, char** argv) {
     // One add_X(app, console) for each command.
     add_chart(app, console);
     add_clock(app, console);
+    add_lab(app, console);
     add_replay(app, console);
 
     try {

@@ -1,0 +1,66 @@
+#include "tool/lab/crowd.hpp"
+
+#include <legato/batch.hpp>
+#include <legato/remote/remote_view.hpp>
+
+#include <vector>
+
+namespace legato::tool::lab {
+namespace {
+
+class BatchCrowd final : public Crowd {
+public:
+    BatchCrowd(std::size_t entities, std::size_t capacity) : batch_{{.entities = entities, .capacity = capacity}} {}
+
+    void push(Stamp stamp, std::span<const Body> bodies) override {
+        batch_.push(stamp, {bodies, &Body::position, &Body::rotation});
+    }
+    void draw(RenderTime time, std::span<Pose> poses) const override { batch_.sample(time, poses); }
+
+private:
+    PoseBatch batch_;
+};
+
+template <const auto& Rules>
+class ViewCrowd final : public Crowd {
+public:
+    ViewCrowd(std::size_t entities, const RemoteViewOptions& options) {
+        views_.reserve(entities);
+        while (views_.size() < entities) views_.emplace_back(options);
+    }
+
+    void push(Stamp stamp, std::span<const Body> bodies) override {
+        for (std::size_t i = 0; i < views_.size(); ++i) views_[i].push(stamp, bodies[i]);
+    }
+    void draw(RenderTime time, std::span<Pose> poses) const override {
+        for (std::size_t i = 0; i < views_.size(); ++i)
+            if (const auto sample = views_[i].sample(time)) poses[i] = {sample->state.position, sample->state.rotation};
+    }
+
+private:
+    std::vector<RemoteView<Body, Rules>> views_;
+};
+
+constexpr auto curved = hermite(rules_of<Body>);
+
+} // namespace
+
+std::unique_ptr<Crowd> make_crowd(View view, std::size_t entities, TickRate send_rate) {
+    const std::size_t capacity = capacity_for(send_rate);
+    if (view == View::linear) return std::make_unique<BatchCrowd>(entities, capacity);
+    if (view == View::hermite)
+        return std::make_unique<ViewCrowd<curved>>(entities, RemoteViewOptions{.capacity = capacity});
+    return std::make_unique<ViewCrowd<rules_of<Body>>>(
+        entities,
+        RemoteViewOptions{.capacity = capacity, .mode = ReadMode::extrapolate, .max_extrapolation = extrapolation});
+}
+
+std::size_t capacity_for(TickRate send_rate) {
+    // The clock aims for at most an interval plus 400 ms, and trails its aim while it catches up.
+    constexpr std::chrono::milliseconds greatest_delay{600};
+    return static_cast<std::size_t>(send_rate.tick_at(GameTime{greatest_delay})) + 4;
+}
+
+const char* vector_target() { return PoseBatch::vector_target(); }
+
+} // namespace legato::tool::lab

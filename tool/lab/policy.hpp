@@ -1,0 +1,67 @@
+#pragma once
+
+// The ways of drawing that the lab compares. Each is a clock, which picks the time, and a view, which picks the pose.
+
+#include <legato/remote/render_clock.hpp>
+
+#include <array>
+#include <cstddef>
+#include <string>
+
+namespace legato::tool::lab {
+
+enum class Clock {
+    newest, ///< None: the newest snapshot is drawn as it is.
+    fixed,  ///< 100 ms behind the mean arrival, in the style of the Source engine.
+    legato,
+};
+
+enum class View { linear, hermite, extrapolated };
+
+inline constexpr auto default_smoothness =
+    std::chrono::round<std::chrono::milliseconds>(RenderClockOptions{}.smoothness);
+static_assert(default_smoothness == RenderClockOptions{}.smoothness, "the lab prints whole milliseconds");
+
+/// How far the extrapolated view, and its clock, may run past the newest snapshot.
+inline constexpr std::chrono::milliseconds extrapolation{100};
+
+struct Policy {
+    Clock clock = Clock::legato;
+    std::chrono::milliseconds smoothness = default_smoothness;
+    View view = View::linear;
+
+    /// One word, for CSV.
+    [[nodiscard]] std::string id() const;
+    /// For people.
+    [[nodiscard]] std::string label() const;
+
+    friend constexpr bool operator==(const Policy&, const Policy&) = default;
+};
+
+inline constexpr std::array policies{
+    Policy{.clock = Clock::newest},
+    Policy{.clock = Clock::fixed},
+    Policy{.smoothness = default_smoothness / 4},
+    Policy{.smoothness = default_smoothness / 2},
+    Policy{},
+    Policy{.smoothness = default_smoothness * 3},
+    Policy{.smoothness = default_smoothness * 10},
+    Policy{.view = View::hermite},
+    Policy{.view = View::extrapolated},
+};
+
+/// Where a policy is in `policies`.
+constexpr std::size_t index_of(const Policy& policy) {
+    std::size_t index = 0;
+    while (policies.at(index) != policy) ++index;
+    return index;
+}
+
+inline constexpr std::size_t fixed_policy = index_of({.clock = Clock::fixed});
+inline constexpr std::size_t default_policy = index_of({});
+inline constexpr std::size_t hermite_policy = index_of({.view = View::hermite});
+inline constexpr std::size_t extrapolated_policy = index_of({.view = View::extrapolated});
+
+[[nodiscard]] constexpr double in_ms(Duration duration) { return 1000 * to_seconds(duration); }
+
+} // namespace legato::tool::lab

@@ -1,0 +1,75 @@
+// @ts-check
+// The chart of delay against bad frames.
+import { byId, svg } from "../base.js";
+import { chart, pathThrough, roundAxis } from "./axes.js";
+import { fixedPolicy, ms, percent, report } from "./report.js";
+
+/** @import { Figures, Policy } from "./report.js" */
+/** @typedef {{x: number, y: number, width: number}} Box A line of text, by its centre. */
+
+/**
+ * Finds a place beside a point where a label covers none of `taken`, and adds it to them. Null if there is none.
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ * @param {Box[]} taken
+ * @param {{left: number, right: number, top: number, bottom: number}} plot
+ */
+function placeLabel(text, x, y, taken, plot) {
+  const width = 7 * text.length;
+  const aside = 13 + width / 2;
+  const places = [[aside, -7], [aside, 0], [0, -18], [-aside, 0], [-aside, -14], [0, 18], [aside, 14], [-aside, 14]];
+  const box = places
+    .map(([dx, dy]) => ({ x: x + dx, y: y + dy, width }))
+    .filter((at) => at.x - width / 2 > plot.left && at.x + width / 2 < plot.right + 14)
+    .filter((at) => at.y >= plot.top && at.y < plot.bottom - 5)
+    .find((at) => taken.every((other) => Math.abs(at.x - other.x) > (width + other.width) / 2 + 2 || Math.abs(at.y - other.y) > 13));
+  if (!box) return null;
+  taken.push(box);
+  return svg("text", { x: box.x, y: box.y + 4, "text-anchor": "middle" }, text);
+}
+
+/** @param {Policy} policy */
+const isOnKnob = ({ clock, view }) => clock === "legato" && view === "linear";
+
+/** @param {Policy} policy */
+function shortName(policy) {
+  if (isOnKnob(policy)) return String(policy.smoothness);
+  return policy.clock === "legato" ? policy.view : policy.label;
+}
+
+/**
+ * @param {Figures[]} table
+ * @param {number} focus
+ * @param {(policy: number) => void} pick
+ */
+export function showTradeoff(table, focus, pick) {
+  const holder = byId("tradeoff", HTMLElement);
+  const rows = report.policies.map((policy, index) => ({ ...table[index], policy, index }));
+  const knob = rows.filter(({ policy }) => isOnKnob(policy));
+  const across = roundAxis(1.05 * Math.max(...rows.map(({ delay }) => delay), 1), holder.clientWidth / 70, " ms");
+  const up = roundAxis(1.2 * Math.max(table[fixedPolicy].bad, ...knob.map(({ bad }) => bad), 0.4), 6, "%");
+  const plot = chart({ width: holder.clientWidth, height: 300, across, up, label: "Delay against bad frames" });
+  const { root, x, y } = plot;
+  root.append(svg("path", { class: "curve legato", d: pathThrough(knob.map(({ delay, bad }) => [x(delay), y(bad)])) }));
+
+  // Hermite draws at the times of the default, so it has no point of its own.
+  const shown = rows.filter(({ policy, index }) => policy.view !== "hermite" || index === focus);
+  const taken = shown.map(({ delay, bad }) => ({ x: x(delay), y: y(bad), width: 12 }));
+  const rank = (/** @type {typeof rows[0]} */ row) => (row.index === focus ? 0 : isOnKnob(row.policy) ? 2 : 1);
+  const points = shown.toSorted((a, b) => rank(a) - rank(b)).map(({ delay, bad, policy, index }) => {
+    const [cx, cy, offScale] = [x(delay), y(bad), bad > up.most];
+    const point = svg(
+      "g",
+      { class: `point ${policy.clock}` },
+      svg("title", {}, `${policy.label}: ${ms(delay)}, ${percent(bad)} bad`),
+      offScale ? svg("path", { d: `M${cx} ${cy - 9}l8 14h-16z` }) : svg("circle", { cx, cy, r: 6 }),
+      index === focus ? svg("circle", { class: "halo", cx, cy, r: 10 }) : "",
+      placeLabel(shortName(policy) + (offScale ? `, ${percent(bad)}` : ""), cx, cy, taken, plot) ?? "",
+    );
+    point.addEventListener("click", () => pick(index));
+    return point;
+  });
+  root.append(...points.reverse());
+  holder.replaceChildren(root);
+}
