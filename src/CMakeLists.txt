@@ -22,6 +22,9 @@ target_sources(legato PRIVATE
     remote/stamp_gate.cpp)
 
 target_sources(legato PRIVATE
+    remote/delay_groups.cpp)
+
+target_sources(legato PRIVATE
     scroll/field.cpp
     scroll/interval_tree.cpp
     scroll/map.cpp

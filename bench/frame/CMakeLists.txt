@@ -1,9 +1,9 @@
 find_package(glm REQUIRED)
-target_sources(legato_bench PRIVATE frame.cpp)
+target_sources(legato_bench PRIVATE frame.cpp scene.cpp)
 target_link_libraries(legato_bench PRIVATE glm::glm)
 
 if(TARGET EnTT::EnTT)
-    target_sources(legato_bench PRIVATE ring.cpp)
+    target_sources(legato_bench PRIVATE entt.cpp ring.cpp)
     target_link_libraries(legato_bench PRIVATE EnTT::EnTT)
 endif()
 

@@ -8,6 +8,7 @@
 #include <legato/core/blend.hpp>
 #include <legato/core/components.hpp>
 #include <legato/core/easing.hpp>
+#include <legato/core/entities.hpp>
 #include <legato/core/error_smoother.hpp>
 #include <legato/core/history.hpp>
 #include <legato/core/outcome.hpp>

@@ -5,4 +5,5 @@
 #include <legato/playback/audio_clock.hpp>
 #include <legato/playback/frame_stable_clock.hpp>
 #include <legato/playback/playhead.hpp>
+#include <legato/playback/recording.hpp>
 #include <legato/playback/replay_cursor.hpp>

@@ -1,4 +1,5 @@
 legato_test(playback SOURCES
     audio_clock_test.cpp
     frame_stable_clock_test.cpp
+    recording_test.cpp
     replay_cursor_test.cpp)

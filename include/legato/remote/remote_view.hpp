@@ -1,9 +1,11 @@
 #pragma once
 
 #include <legato/core/history.hpp>
+#include <legato/remote/detail/path_glide.hpp>
 
 #include <memory_resource>
 #include <optional>
+#include <vector>
 
 namespace legato {
 
@@ -15,6 +17,8 @@ struct RemoteViewOptions {
     /// How far `ReadMode::extrapolate` runs past the newest snapshot before it stands still.
     /// Longer hides longer stalls, and runs further through walls.
     Duration max_extrapolation = default_max_extrapolation;
+    /// When late data moves what `advance` drew, ease onto the new path. Without it the entity snaps there.
+    std::optional<SmoothingOptions> smoothing{};
 };
 
 /// One remote entity: snapshots go in as they come, and its state comes out at any time. For many, see Scene.
@@ -24,24 +28,20 @@ public:
     RemoteView() : RemoteView{RemoteViewOptions{}} {}
     explicit RemoteView(const RemoteViewOptions& options,
                         std::pmr::memory_resource* memory = std::pmr::get_default_resource())
-        : history_{{.capacity = options.capacity}, memory}, reach_{options.max_extrapolation}, mode_{options.mode} {
+        : history_{{.capacity = options.capacity}, memory}, smoothing_(options.smoothing ? 1 : 0, memory),
+          reach_{options.max_extrapolation}, mode_{options.mode} {
         LEGATO_ASSERT(reach_ >= Duration::zero(), "max_extrapolation must not be negative");
+        if (options.smoothing)
+            smoothing_[0].options = detail::checked_smoothing(*options.smoothing, detail::measurable<State, Rules>);
     }
 
     /// As `History::push`.
-    Outcome push(Stamp stamp, const State& state, Marks marks = {}) {
-        const Outcome outcome = history_.push(stamp, state, marks);
-        if (accepted(outcome) && history_.newest().time == stamp.time) velocity_.reset();
-        return outcome;
-    }
+    Outcome push(Stamp stamp, const State& state, Marks marks = {}) { return write(stamp, state, nullptr, marks); }
 
     /// For a state with no velocity field. Each field of `velocity` is the rate of that field, per second.
     /// For a rotation, its x, y and z are the angular velocity. It is used only past the newest snapshot.
     Outcome push(Stamp stamp, const State& state, const State& velocity, Marks marks = {}) {
-        if (!is_finite<State, Rules>(velocity)) return Outcome::invalid;
-        const Outcome outcome = history_.push(stamp, state, marks);
-        if (accepted(outcome) && history_.newest().time == stamp.time) velocity_ = velocity;
-        return outcome;
+        return is_finite<State, Rules>(velocity) ? write(stamp, state, &velocity, marks) : Outcome::invalid;
     }
 
     /// The state at `time`; nothing before the first push. With no time, or one from another epoch, it is the newest.
@@ -61,16 +61,50 @@ public:
         return sample(time, mode_);
     }
 
+    /// As `sample`, for a view with `smoothing`. Call it once a frame: it remembers what it drew.
+    std::optional<Sample<State>> advance(const std::optional<RenderTime>& time, ReadMode mode) {
+        std::optional<Sample<State>> result = sample(time, mode);
+        if (smoothing_.empty()) return result;
+
+        auto& [options, glide] = smoothing_[0];
+        const bool on_timeline = result && time && detail::same_timeline(history_.epoch(), time->epoch);
+        if (!on_timeline || time->jumped) glide.reset();
+        if (on_timeline)
+            glide.advance(options, *result, time->time, detail::Access::ring(history_),
+                          [&](GameTime then) { return *sample(then, mode); });
+        return result;
+    }
+    std::optional<Sample<State>> advance(const std::optional<RenderTime>& time) { return advance(time, mode_); }
+
     [[nodiscard]] const History<State, dynamic_capacity, Rules>& history() const noexcept { return history_; }
 
     void reset() noexcept {
         history_.reset();
         velocity_.reset();
+        if (!smoothing_.empty()) smoothing_[0].glide.reset();
     }
 
 private:
+    struct Smoothing {
+        SmoothingOptions options;
+        detail::PathGlide<State, Rules> glide;
+    };
+
+    Outcome write(Stamp stamp, const State& state, const State* velocity, Marks marks) {
+        const Epoch epoch = history_.epoch();
+        const Outcome outcome = history_.push(stamp, state, marks);
+        if (!accepted(outcome)) return outcome;
+        if (history_.newest().time == stamp.time) velocity_ = velocity ? std::optional{*velocity} : std::nullopt;
+        if (!smoothing_.empty()) {
+            smoothing_[0].glide.note_write(stamp.time);
+            if (history_.epoch() != epoch) smoothing_[0].glide.reset();
+        }
+        return outcome;
+    }
+
     History<State, dynamic_capacity, Rules> history_;
-    std::optional<State> velocity_; ///< Pushed beside the newest snapshot.
+    std::optional<State> velocity_;         ///< Pushed beside the newest snapshot.
+    std::pmr::vector<Smoothing> smoothing_; ///< One or none, so that a view without it carries none.
     Duration reach_;
     ReadMode mode_;
 };

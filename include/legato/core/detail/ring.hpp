@@ -61,6 +61,19 @@ public:
         return low;
     }
 
+    /// The number of entries before `time`.
+    [[nodiscard]] constexpr std::size_t count_before(GameTime time) const noexcept {
+        const std::size_t count = count_until(time);
+        return count > 0 && (*this)[count - 1].time == time ? count - 1 : count;
+    }
+
+    /// Makes the entry for a time later than all others, in a ring that is not full.
+    constexpr Entry& append(GameTime time) noexcept {
+        Entry& entry = (*this)[size_++];
+        entry.time = time;
+        return entry;
+    }
+
     /// Finds or makes the entry for `time`. A full ring drops its oldest, which may be the newcomer.
     constexpr Placed place(GameTime time) {
         std::size_t index = count_until(time);

@@ -1,0 +1,76 @@
+#pragma once
+
+// A History as an EnTT component. Name the component once, and pass it to each call:
+//
+//     using Buffer = legato::History<Remote, 8>;
+//     legato::push<Buffer>(registry, entity, stamp, state);
+//     legato::draw<Buffer>(registry, time);
+//
+// A RemoteView can be the component too. This takes the game's own EnTT, 3.14 or later, and any entity type.
+
+#include <legato/core/history.hpp>
+
+#include <entt/entity/registry.hpp>
+
+#include <optional>
+
+namespace legato {
+namespace detail {
+
+template <class Buffer>
+using StateOf = decltype(std::declval<const Buffer&>().sample(std::nullopt)->state);
+
+} // namespace detail
+
+/// What `sample` gives for an entity.
+template <class State>
+struct EntitySample : Sample<State> {
+    bool from_history = false; ///< False if the state is the fallback.
+};
+
+/// Pushes a snapshot to the entity's Buffer, which is made on first use. A destroyed entity is `invalid`.
+template <class Buffer, class Entity, class Allocator>
+Outcome push(entt::basic_registry<Entity, Allocator>& registry, std::type_identity_t<Entity> entity, Stamp stamp,
+             const detail::StateOf<Buffer>& state, Marks marks = {}) {
+    auto& buffers = registry.template storage<Buffer>();
+    if (!buffers.contains(entity)) [[unlikely]] {
+        if (!registry.valid(entity)) return Outcome::invalid;
+        buffers.emplace(entity);
+    }
+    return buffers.get(entity).push(stamp, state, marks);
+}
+
+/// The entity's state at `time`, or `fallback` if it has no snapshots.
+template <class Buffer, class Entity, class Allocator>
+[[nodiscard]] EntitySample<detail::StateOf<Buffer>>
+sample(const entt::basic_registry<Entity, Allocator>& registry, std::type_identity_t<Entity> entity,
+       const std::optional<RenderTime>& time, const detail::StateOf<Buffer>& fallback = {}) {
+    if (const Buffer* buffer = registry.template try_get<Buffer>(entity))
+        if (const auto found = buffer->sample(time)) return {*found, true};
+    return {{fallback}, false};
+}
+
+/// Calls `write(state, Components&...)` for each entity that has snapshots and all of those components.
+template <class Buffer, class... Components, class Entity, class Allocator, class Write>
+void draw(entt::basic_registry<Entity, Allocator>& registry, const std::optional<RenderTime>& time, Write&& write) {
+    registry.template view<const Buffer, Components...>().each([&](Entity, const Buffer& buffer, auto&... components) {
+        if (const auto found = buffer.sample(time)) write(found->state, components...);
+    });
+}
+
+/// Writes the state at `time` of each entity that has snapshots, as a component of the state's type.
+/// That component is made on first use. Later writes are in place, so `on_update` listeners do not hear them.
+template <class Buffer, class Entity, class Allocator>
+void draw(entt::basic_registry<Entity, Allocator>& registry, const std::optional<RenderTime>& time) {
+    auto& states = registry.template storage<detail::StateOf<Buffer>>();
+    for (const auto [entity, buffer] : registry.template storage<Buffer>().reach()) {
+        const auto found = buffer.sample(time);
+        if (!found) continue;
+        if (states.contains(entity)) [[likely]]
+            states.get(entity) = found->state;
+        else
+            states.emplace(entity, found->state);
+    }
+}
+
+} // namespace legato

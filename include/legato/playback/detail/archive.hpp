@@ -1,0 +1,167 @@
+#pragma once
+
+// The writing side of a recording: which tapes there are, and how much of them is kept.
+
+#include <legato/core/stamp.hpp>
+#include <legato/playback/detail/event_log.hpp>
+#include <legato/playback/detail/tape.hpp>
+#include <legato/playback/recording_options.hpp>
+
+namespace legato::detail {
+
+template <class Id, class State, class Event>
+class Archive {
+    /// A late packet is corrected by this many later ends of snapshots.
+    static constexpr std::size_t closings_kept = 128;
+
+public:
+    Archive(const RecordingOptions& options, std::pmr::memory_resource* memory)
+        : ids_{checked_count(options.max_entities), memory}, tapes_{memory},
+          events_{std::is_same_v<Event, NoEvent> ? 1 : checked_count(options.max_events), memory},
+          closings_{std::pmr::vector<Closing>(closings_kept, memory)}, keep_{options.keep},
+          budget_{options.max_snapshots} {
+        LEGATO_ASSERT(!keep_ || *keep_ > Duration::zero(), "a recording's keep must be above zero");
+        LEGATO_ASSERT(budget_ >= 1 && budget_ <= std::size_t{1} << 31, "max_snapshots must be from 1 to 2^31");
+    }
+
+    [[nodiscard]] bool empty() const noexcept { return first_ == never; }
+    [[nodiscard]] GameTime start() const noexcept { return (std::max)(first_, horizon_); }
+    [[nodiscard]] GameTime end() const noexcept { return last_; }
+    [[nodiscard]] const EventLog<Id, Event>& events() const noexcept { return events_; }
+
+    [[nodiscard]] const Tape<State>* find(const Id& id) const {
+        const Slot slot = ids_.find(id);
+        return slot != no_slot ? &tapes_[slot] : nullptr;
+    }
+    /// Calls `visit(id, tape)`.
+    template <class Visit>
+    void for_each(Visit visit) const {
+        for (Slot slot = 0; slot < ids_.extent(); ++slot)
+            if (ids_.used(slot)) visit(ids_[slot], tapes_[slot]);
+    }
+
+    Outcome push(Stamp stamp, const Id& id, const State& state, Marks marks) {
+        const Outcome outcome = write(stamp, id, [&](auto& track) { return track.put(stamp.time, state, marks); });
+        if (accepted(outcome)) slide_to(stamp.time);
+        return outcome;
+    }
+
+    Outcome despawn(Stamp stamp, const Id& id) {
+        return write(stamp, id, [&](auto& track) { return track.despawn(stamp.time); });
+    }
+
+    Outcome close(Stamp stamp, Absent absent) {
+        if (const Outcome timely = admit(stamp); !accepted(timely)) return timely;
+        Outcome outcome = cover(stamp.time, add_closing(closings_, stamp.time, absent));
+        if (!accepted(outcome)) return outcome;
+        slide_to(stamp.time);
+        const bool in_order = outcome == Outcome::added;
+        for (Slot slot = 0; slot < ids_.extent(); ++slot) {
+            if (!ids_.used(slot)) continue;
+            const Record<State>& last = tapes_[slot].track().records().back();
+            if (in_order && (last.time == stamp.time || (last.time < stamp.time && last.ends()))) continue;
+            if (!accepted(write_tape(tapes_[slot], stamp.time, [](auto&) { return Outcome::added; })))
+                outcome = Outcome::full;
+            if (tapes_[slot].empty()) ids_.erase(slot);
+        }
+        return outcome;
+    }
+
+    Outcome push_event(Stamp stamp, TimedEvent<Id, Event> timed) {
+        if (const Outcome timely = admit(stamp); !accepted(timely)) return timely;
+        if (events_.full()) events_.forget_before(horizon_);
+        const Outcome outcome = cover(stamp.time, events_.push(std::move(timed)));
+        if (accepted(outcome) && ids_.extent() == 0 && closings_.empty())
+            slide_to(stamp.time); // Events are all there is.
+        return outcome;
+    }
+
+    void reset() noexcept {
+        ids_.clear();
+        events_.clear();
+        closings_.clear();
+        first_ = doubted_ = never;
+        last_ = newest_ = horizon_ = swept_ = dawn;
+        epoch_ = 0;
+    }
+
+private:
+    Outcome admit(Stamp stamp) {
+        if (stamp.epoch != 0 && stamp.epoch < epoch_) return Outcome::stale;
+        if (stamp.epoch > epoch_ && epoch_ != 0) reset();
+        epoch_ = (std::max)(epoch_, stamp.epoch);
+        if (stamp.time == dawn || stamp.time == never) return Outcome::invalid;
+        if (stamp.time < horizon_) return Outcome::stale;
+
+        // One false stamp must not push all that is kept out of the window. A second, soon after it, is believed.
+        if (newest_ != dawn && sub(stamp.time, newest_) > max_lead) {
+            const Duration since = sub(stamp.time, std::exchange(doubted_, stamp.time));
+            if (since <= Duration::zero() || since > max_lead) return Outcome::premature;
+        }
+        return Outcome::added;
+    }
+
+    /// Runs `edit(track)` on the id's track, with room for one more record.
+    template <class Edit>
+    Outcome write(Stamp stamp, const Id& id, Edit edit) {
+        if (const Outcome timely = admit(stamp); !accepted(timely)) return timely;
+        Slot slot = ids_.find_next(id);
+        if (slot == no_slot) {
+            if (ids_.full()) sweep();
+            if (ids_.full()) return Outcome::full;
+            if (slot = ids_.insert(id); slot == tapes_.size()) tapes_.emplace_back(tapes_.get_allocator().resource());
+            tapes_[slot].clear();
+        }
+        const Outcome outcome = write_tape(tapes_[slot], stamp.time, edit);
+        if (tapes_[slot].empty()) ids_.erase(slot);
+        return cover(stamp.time, outcome);
+    }
+
+    template <class Edit>
+    Outcome write_tape(Tape<State>& tape, GameTime time, Edit edit) {
+        tape.forget_before(horizon_);
+        if (!tape.reserve(1 + closings_.size() - closings_.count_until(time), budget_)) return Outcome::full;
+        return tape.write(time, closings_, edit);
+    }
+
+    /// Widens the recording to a time that was written.
+    Outcome cover(GameTime time, Outcome outcome) {
+        if (!accepted(outcome)) return outcome;
+        first_ = (std::min)(first_, time);
+        last_ = (std::max)(last_, time);
+        return outcome;
+    }
+
+    /// The window follows snapshots. Despawns and events may be announced ahead of their time.
+    void slide_to(GameTime time) {
+        if (!keep_ || time <= newest_) return;
+        newest_ = time;
+        doubted_ = never;
+        horizon_ = sub(time, *keep_);
+        if (sub(horizon_, swept_) > *keep_ / 8) sweep();
+    }
+
+    /// Frees the ids and events that have left the window.
+    void sweep() {
+        if (std::exchange(swept_, horizon_) == horizon_) return;
+        events_.forget_before(horizon_);
+        for (Slot slot = 0; slot < ids_.extent(); ++slot) {
+            if (!ids_.used(slot)) continue;
+            tapes_[slot].forget_before(horizon_);
+            if (tapes_[slot].empty()) ids_.erase(slot);
+        }
+    }
+
+    IdTable<Id> ids_;
+    std::pmr::vector<Tape<State>> tapes_;
+    EventLog<Id, Event> events_;
+    Closings closings_;
+    std::optional<Duration> keep_;
+    std::size_t budget_; ///< Records that may still be allocated.
+    GameTime first_ = never, last_ = dawn;
+    GameTime newest_ = dawn, horizon_ = dawn, swept_ = dawn; ///< Of the window, if there is one.
+    GameTime doubted_ = never;
+    Epoch epoch_ = 0;
+};
+
+} // namespace legato::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <legato/core/time.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace legato {
+
+struct RecordingOptions {
+    /// How much is kept, counted back from the newest snapshot: a few seconds for a kill cam. By default, everything.
+    std::optional<Duration> keep{};
+    /// Different ids in what is kept. A push for one more is `full`.
+    std::size_t max_entities = 65'536;
+    /// Snapshots that there is ever room for, over all entities. Each takes the size of a state plus about 12 bytes.
+    std::size_t max_snapshots = 16'000'000;
+    /// Events in what is kept.
+    std::size_t max_events = 65'536;
+};
+
+/// The counters run from construction or reset().
+struct RecordingStats {
+    std::size_t entities = 0;                                      ///< Ids that are stored.
+    std::size_t snapshots = 0;                                     ///< Stored, over all entities.
+    std::size_t events = 0;                                        ///< Stored.
+    std::uint64_t stale = 0, premature = 0, invalid = 0, full = 0; ///< Pushes that were refused, by their Outcome.
+};
+
+} // namespace legato

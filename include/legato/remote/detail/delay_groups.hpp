@@ -1,0 +1,81 @@
+#pragma once
+
+// The clock keeps the newest packet ahead of render time. An entity that is not in every packet needs more delay
+// than that, and this is where a scene learns how much.
+
+#include <legato/core/detail/saturate.hpp>
+#include <legato/remote/scene_options.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace legato::detail {
+
+/// Where time stood in the last frame, and where it stands in this one.
+struct TimeStep {
+    GameTime before = dawn, now = dawn;
+};
+
+/// Learns the delay that one group needs.
+class DelayLearner {
+public:
+    /// An entity was updated after `gap`. With no extra delay, it would have stood still for the last `overdue` of it.
+    void note(Duration gap, Duration overdue, Duration limit) noexcept {
+        watched_ += static_cast<double>(gap.count());
+        if (overdue > Duration::zero()) note_overdue(overdue, limit);
+    }
+    /// Forgets a little, and gives the delay to aim for.
+    Duration advance(Duration elapsed, Duration limit) noexcept;
+
+private:
+    static constexpr std::size_t bins = 256;
+
+    void note_overdue(Duration overdue, Duration limit) noexcept;
+
+    std::array<float, bins> overdue_{}; ///< Recent updates, by how overdue they were, from zero to the limit.
+    std::size_t used_ = 0;              ///< The bins from here on are empty.
+    std::size_t chosen_ = 0;            ///< The delay, in bins.
+    double watched_ = 0;                ///< Recent entity-nanoseconds.
+};
+
+class DelayGroups {
+public:
+    explicit DelayGroups(const SceneOptions& options);
+
+    /// An entity's newest stamp went from `previous` to `stamp`.
+    void note_update(std::size_t group, GameTime previous, GameTime stamp) noexcept {
+        // A second update within one frame says nothing of how long the entity would have waited.
+        if (previous <= newest_)
+            groups_[group].learner.note(sub(stamp, previous), sub((std::min)(clock_.now, newest_), previous), limit_);
+    }
+
+    /// `newest` is the newest stamp of any entity. A wait for that one is the network's doing, and the clock's to mend.
+    void advance(GameTime time, GameTime newest) noexcept;
+
+    [[nodiscard]] bool started() const noexcept { return started_; }
+    /// It never goes back.
+    [[nodiscard]] GameTime clock() const noexcept { return clock_.now; }
+    [[nodiscard]] TimeStep step(std::size_t group) const noexcept { return groups_[group].step; }
+    [[nodiscard]] Duration delay(std::size_t group) const noexcept { return groups_[group].delay; }
+
+    /// The next time of an entity that is at `time` and out of step with its group: it runs a little slow or fast.
+    [[nodiscard]] GameTime chase(GameTime time, std::size_t group) const noexcept;
+
+    void reset() noexcept;
+
+private:
+    struct Group {
+        TimeStep step;
+        Duration delay{};
+        std::optional<Duration> fixed;
+        DelayLearner learner;
+    };
+
+    std::array<Group, max_delay_groups> groups_;
+    TimeStep clock_;
+    GameTime newest_ = dawn;
+    Duration limit_;
+    bool started_ = false;
+};
+
+} // namespace legato::detail

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <legato/core/detail/id_table.hpp>
+#include <legato/core/detail/saturate.hpp>
+#include <legato/core/entities.hpp>
+#include <legato/core/outcome.hpp>
+
+#include <algorithm>
+#include <span>
+
+namespace legato::detail {
+
+/// Holds events until their time, and lets each out once.
+template <class Id, class Event>
+class EventQueue {
+    using Timed = TimedEvent<Id, Event>;
+    /// Events that are remembered after they came out, for each that can wait.
+    static constexpr std::size_t recall = 4;
+
+public:
+    EventQueue(std::size_t limit, std::pmr::memory_resource* memory)
+        : known_{limit * (recall + 1), memory}, waiting_{memory}, due_{memory}, past_(limit * recall, memory),
+          limit_{limit} {
+        waiting_.reserve(limit);
+        due_.reserve(limit);
+    }
+
+    Outcome push(Timed timed) {
+        if (known_.find(timed.id) != no_slot) return Outcome::duplicate;
+        if (timed.time <= forgotten_) return Outcome::stale;
+        if (waiting_.size() == limit_) return Outcome::full;
+        known_.insert(timed.id);
+        const auto place = std::upper_bound(waiting_.begin(), waiting_.end(), timed, precedes<Timed>);
+        const Outcome outcome = place == waiting_.end() ? Outcome::added : Outcome::inserted;
+        waiting_.insert(place, std::move(timed));
+        return outcome;
+    }
+
+    /// Moves to `due()` the events that `time_of(owner)` has reached. No owner's time is past `latest`.
+    template <class TimeOf>
+    void release(GameTime latest, TimeOf time_of) {
+        auto kept = waiting_.begin(), next = kept;
+        for (; next != waiting_.end() && next->time <= latest; ++next) {
+            if (next->time <= time_of(next->owner)) {
+                remember(*next);
+                due_.push_back(std::move(*next));
+            } else {
+                std::iter_swap(kept++, next);
+            }
+        }
+        waiting_.erase(kept, next);
+    }
+
+    /// Drops the events after `time`, and tells how many.
+    std::size_t drop_after(GameTime time) {
+        std::size_t count = 0;
+        for (; !waiting_.empty() && waiting_.back().time > time; ++count) {
+            known_.erase(known_.find(waiting_.back().id));
+            waiting_.pop_back();
+        }
+        return count;
+    }
+
+    [[nodiscard]] std::span<const Timed> due() const noexcept { return due_; }
+    [[nodiscard]] std::size_t waiting() const noexcept { return waiting_.size(); }
+    void clear_due() noexcept { due_.clear(); }
+
+    /// Leaves `due()` alone: the game may be reading it.
+    void clear() noexcept {
+        known_.clear();
+        waiting_.clear();
+        released_ = 0;
+        forgotten_ = dawn;
+    }
+
+private:
+    struct Past {
+        EventId id = 0;
+        GameTime time{};
+    };
+
+    void remember(const Timed& timed) {
+        Past& place = past_[static_cast<std::uint32_t>(released_ % past_.size())];
+        if (released_++ >= past_.size()) {
+            known_.erase(known_.find(place.id));
+            forgotten_ = (std::max)(forgotten_, place.time);
+        }
+        place = {timed.id, timed.time};
+    }
+
+    IdTable<EventId> known_;
+    std::pmr::vector<Timed> waiting_, due_;
+    std::pmr::vector<Past> past_;
+    std::size_t limit_;
+    std::uint64_t released_ = 0;
+    GameTime forgotten_ = dawn; ///< An unknown event up to this time may be a copy of one that came out.
+};
+
+} // namespace legato::detail

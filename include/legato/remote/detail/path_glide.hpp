@@ -1,0 +1,51 @@
+#pragma once
+
+#include <legato/core/detail/glide.hpp>
+#include <legato/core/detail/read.hpp>
+
+namespace legato::detail {
+
+/// Eases a remote entity onto its new path when a push moves the place where it was last drawn.
+template <class State, const auto& Rules>
+class PathGlide {
+public:
+    /// Something was written at `stamp`.
+    void note_write(GameTime stamp) noexcept { stirred_ |= stamp <= last_.to || last_.from == last_.to; }
+
+    /// Turns this frame's sample into the one to draw. `read(time)` gives a sample from what `ring` holds now.
+    template <class Ring, class Read>
+    void advance(const SmoothingOptions& options, Sample<State>& sample, GameTime time, const Ring& ring, Read read) {
+        if (last_.source == Source::none || time < last_time_ || crosses_cut(ring, sample)) {
+            glide_.reset();
+        } else {
+            if (stirred_) glide_.correct(options, last_.state, read(last_time_).state);
+            glide_.advance(options, sub(time, last_time_));
+        }
+        last_ = sample;
+        last_time_ = time;
+        stirred_ = false;
+        glide_.apply(sample.state);
+    }
+
+    /// The next frame is drawn as it is.
+    void reset() noexcept { last_.source = Source::none; }
+
+private:
+    /// A teleport or a change of parent lies between the last frame and this one.
+    template <class Ring>
+    [[nodiscard]] bool crosses_cut(const Ring& ring, const Sample<State>& sample) const {
+        if constexpr (RuleType<State, Rules>::has_parent)
+            if (!rule<State, Rules>.link().same_parent(last_.state, sample.state)) return true;
+        if (sample.from == last_.from) return false;
+        for (std::size_t i = ring.count_until(last_.from); i < ring.size() && ring[i].time <= sample.from; ++i)
+            if (i == 0 || !joined<Rules, State>(ring[i - 1], ring[i])) return true;
+        return false;
+    }
+
+    Glide<State, Rules> glide_;
+    Sample<State> last_; ///< Before the glide was applied.
+    GameTime last_time_{};
+    bool stirred_ = false;
+};
+
+} // namespace legato::detail
