@@ -240,25 +240,31 @@ private:
         return std::exchange(acked_, tick) == tick ? Outcome::replaced : Outcome::added;
     }
 
-    void replay(State next, Correction& correction) {
+    /// Runs the pending inputs again, from the log's first state. Out of line, so that the rule can be inlined here.
+    LEGATO_NOINLINE void rerun() {
+        State* out = log_.states().data();
+        State next = *out;
+        PredictorStep step{log_.base(), true};
+        for (const Input& input : log_.inputs()) {
+            step.tick = detail::tick_after(step.tick, 1);
+            detail::run_rule<Move>(next, input, context_, step);
+            *++out = next;
+        }
+    }
+
+    void replay(const State& truth, Correction& correction) {
         const State before = state(), shown = unsmoothed();
         const std::span<State> states = log_.states();
-        const std::span<const Input> inputs = log_.inputs();
-        states.front() = next;
+        states.front() = truth;
         outdated_ = false;
         if (active_) {
-            const std::int64_t first = log_.tick(1);
-            for (std::size_t i = 0; i < inputs.size(); ++i) {
-                const PredictorStep step{detail::tick_after(first, static_cast<std::int64_t>(i)), true};
-                detail::run_rule<Move>(next, inputs[i], context_, step);
-                states[i + 1] = next;
-            }
-            correction.replayed = static_cast<std::int32_t>(inputs.size());
+            rerun();
+            correction.replayed = static_cast<std::int32_t>(log_.size());
         }
-        if (!active_ || !is_finite<State, Rules>(next)) std::fill(states.begin() + 1, states.end(), states.front());
+        if (!active_ || !is_finite<State, Rules>(state())) std::fill(states.begin() + 1, states.end(), states.front());
 
         // With no input left, the tick before is unknown, so it moves along with the newest.
-        previous_ = inputs.empty() ? shift<State, Rules>(previous_, before, state(), 1) : states[inputs.size() - 1];
+        previous_ = log_.size() == 0 ? shift<State, Rules>(previous_, before, state(), 1) : states[log_.size() - 1];
         if (!is_finite<State, Rules>(previous_)) previous_ = state();
         detail::measure<Rules>(correction, before, state());
         glide_.correct(smoothing_, shown, unsmoothed());

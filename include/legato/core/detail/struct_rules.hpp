@@ -82,7 +82,7 @@ struct Moving : Field<Owner, Value, Inner> {
     Velocity Owner::* velocity;
 
     template <class T>
-    constexpr void mix(T& out, const T& a, const T& b, Between at) const {
+    LEGATO_INLINE constexpr void mix(T& out, const T& a, const T& b, Between at) const {
         const auto value = this->member;
         if (at.cubic && !at.at_rest && at.span > Duration::zero())
             this->inner.cubic(out.*value, a.*value, a.*velocity, b.*value, b.*velocity, at);
