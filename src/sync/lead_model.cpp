@@ -17,13 +17,17 @@ using namespace std::chrono_literals;
 
 /// The floor is the second lowest of the slices, so one wild report does not move it.
 constexpr Duration slice_length = 100ms;
+/// About how long a client takes to hear of a slower route and stretch to it.
+constexpr std::size_t reaction_slices = 3;
 
+/// The next transit is taken to be like those of three spans of the past, in these shares. The shares are a broad
+/// optimum: doubling or halving one moves delay + price * missed by a few percent.
 struct Memory {
     double seconds;
     float weight;
 };
-constexpr Memory recent_memory{0.6, 0.2F};
-constexpr std::array<Memory, 2> memories{{{8.0, 0.4F}, {60.0, 0.4F}}};
+constexpr Memory recent_memory{0.2, 0.3F};
+constexpr std::array<Memory, 2> memories{{{8.0, 0.3F}, {60.0, 0.4F}}};
 
 constexpr double frame_memory_seconds = 4;
 
@@ -58,7 +62,11 @@ void LeadModel::add_transit(LocalTime now, Duration transit, bool arrived) noexc
     if (!floor_) return;
     while (recent_count_ == recent_.size() || (recent_count_ > 0 && slices_ - recent(0).slice >= lows_.size()))
         retire_oldest();
-    recent_[(first_recent_ + recent_count_++) % recent_.size()] = {transit, *floor_, slices_};
+
+    Duration low = transit;
+    for (std::size_t back = 0; back < reaction_slices; ++back)
+        low = std::min(low, lows_[(slices_ + lows_.size() - back) % lows_.size()]);
+    recent_[(first_recent_ + recent_count_++) % recent_.size()] = {transit, *floor_, low, slices_};
 }
 
 void LeadModel::update_floor(LocalTime now, Duration transit) noexcept {
@@ -74,9 +82,11 @@ void LeadModel::update_floor(LocalTime now, Duration transit) noexcept {
     floor_ = ranked(lows_, lows_.size(), 1);
 }
 
-/// By now the floor has had time to follow. If it rose, the route changed, and that is not jitter to guard against.
+/// By now the floor has had time to follow. If it rose, the route changed, and only the transits that came before
+/// the client could react are jitter to guard against.
 void LeadModel::retire_oldest() noexcept {
-    const std::size_t bin = bin_of(sub(recent(0).length, std::max(recent(0).floor, *floor_)));
+    const Transit& oldest = recent(0);
+    const std::size_t bin = bin_of(sub(oldest.length, std::max(oldest.floor, std::min(oldest.low, *floor_))));
     for (Histogram& histogram : excess_) histogram[bin] += 1;
     first_recent_ = (first_recent_ + 1) % recent_.size();
     --recent_count_;

@@ -31,6 +31,7 @@ private:
     struct Transit {
         Duration length{};
         Duration floor{};        ///< As it was then.
+        Duration low{};          ///< The least transit in the few slices up to then.
         std::uint64_t slice = 0; ///< The number of slices that had begun.
     };
     /// The last bin also takes everything beyond it.
