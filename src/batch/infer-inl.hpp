@@ -46,6 +46,8 @@ inline void infer(Ring& ring, std::size_t row, std::size_t first, std::size_t co
         const Mask unsent = lacks(own, flag::sent);
         if (hn::AllFalse(df, unsent)) continue;
 
+prefetch_ahead(before, slot, first + count);
+prefetch_ahead(cells, slot, first + count);
         const Ints last = load_flags(before.flags + slot);
         const Mask absent = lacks(own, flag::sent | flag::refused);
         const Mask vacant = gone ? hn::Or(absent, has(last, flag::dead)) : has(last, flag::dead);

@@ -12,6 +12,7 @@
 
 #include <legato/core/detail/saturate.hpp>
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -85,6 +86,16 @@ HWY_INLINE void store_poses(const Poses& poses, float* tile) {
     hn::Store(poses.q.y, df, tile + 4 * tile_width);
     hn::Store(poses.q.z, df, tile + 5 * tile_width);
     hn::Store(poses.q.w, df, tile + 6 * tile_width);
+}
+
+/// How many slots ahead memory is asked for. The loops are too long for the processor to get that far by itself.
+inline constexpr std::size_t lookahead = 4 * tile_width;
+
+template <class AnyCells>
+HWY_INLINE void prefetch_ahead(const AnyCells& cells, std::size_t slot, std::size_t slots) {
+    if (slot % tile_width != 0 || slot + lookahead >= slots) return;
+    const float* const tile = cells.tiles[(slot + lookahead) / tile_width].columns;
+    for (std::size_t column = 0; column < 7; ++column) hwy::Prefetch(tile + column * tile_width);
 }
 
 // load_across reads four floats from each of `lanes` structs, and store_across writes the first `Count` of them.

@@ -35,7 +35,7 @@ HWY_INLINE Floats share(Floats since, Floats until) { return hn::Div(since, hn::
 class Sampler {
 public:
     HWY_INLINE explicit Sampler(const Reading& reading)
-        : ring_{*reading.ring}, time_{reading.time}, next_{reading.row + 1},
+        : ring_{*reading.ring}, time_{reading.time}, slots_{ring_.slots()}, next_{reading.row + 1},
           end_{reading.verbatim == Source::none ? ring_.size() : next_}, from_{ring_.cells(reading.row)},
           to_{next_ < end_ ? ring_.cells(next_) : from_}, verbatim_{reading.verbatim},
           since_{nanoseconds(ring_[reading.row].stamp, time_)},
@@ -50,6 +50,8 @@ public:
 
     /// The short way, for lanes that are in step.
     [[nodiscard]] HWY_INLINE Drawn together(std::size_t slot) const {
+prefetch_ahead(from_, slot, slots_);
+prefetch_ahead(to_, slot, slots_);
         return {blend(load_poses(from_.pose(slot)), load_poses(to_.pose(slot)), share_), all(Source::interpolated)};
     }
 
@@ -59,6 +61,7 @@ public:
         const Mask alive = lacks(from, flag::dead);
         if (hn::AllFalse(df, alive)) return nothing();
 
+prefetch_ahead(from_, slot, slots_);
         const Floats age = hn::IfThenZeroElse(lacks(from, flag::carried), hn::LoadU(df, from_.ages + slot));
         const Floats since = hn::Add(since_, age);
         Poses end = load_poses(from_.pose(slot));
@@ -70,6 +73,7 @@ public:
             const Mask found = hn::And(wanted, lacks(hn::Or(only(to, flag::carried), cut(from, to)), -1));
             wanted = hn::And(wanted, lacks(hn::Xor(to, ints(flag::carried)), flag::carried | flag::dead));
             if (hn::AllFalse(df, found)) continue;
+prefetch_ahead(cells, slot, slots_);
             end = select(found, load_poses(cells.pose(slot)), end);
             until = hn::IfThenElse(found, nanoseconds(time_, ring_[row].stamp), until);
             bracketed = hn::Or(bracketed, found);
@@ -84,7 +88,7 @@ public:
 private:
     const Ring& ring_;
     GameTime time_;
-    std::size_t next_, end_;
+    std::size_t slots_, next_, end_;
     ConstCells from_, to_;
     Source verbatim_;
     Floats since_, share_;

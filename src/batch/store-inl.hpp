@@ -104,6 +104,11 @@ inline std::size_t store_run(Cells cells, std::size_t slots, const ConstPoseSpan
     std::size_t done = 0;
     for (; done + lanes <= most && SpanAccess::count_up(details.slots, index + done, lanes, slot + done);
          done += lanes) {
+        prefetch_ahead(cells, slot + done, slots);
+        if (done + lookahead + lanes <= most)
+            for (std::size_t lane = 0; lane < lanes; lane += 2)
+                hwy::Prefetch(input.positions[index + done + lookahead + lane]);
+
         Poses poses = load_structs(input, index + done);
         if (!hn::AllTrue(df, usable(poses))) break;
         poses.q = normalised(poses.q);
