@@ -12,25 +12,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace legato::detail::batch::HWY_NAMESPACE {
 
-/// Gives each `absent` lane the first pose that it has from row `baseline` on, if it has lived ever since.
-HWY_INLINE void repeat_baseline(const Ring& ring, std::size_t baseline, std::size_t row, std::size_t slot, Mask absent,
+/// Makes a pose of its own out of the one that each `resting` lane carries, if that is no older than the baseline.
+/// The pose in the baseline itself is better still: the entity may have moved away and back.
+/// `first` is the first row that is not before the baseline.
+HWY_INLINE void repeat_baseline(const Ring& ring, std::size_t first, std::size_t row, std::size_t slot, Mask resting,
                                 Poses& poses, Ints& flags) {
-    Poses found_poses = poses;
-    Ints found_flags = flags;
-    Mask wanted = absent, living = absent;
-    for (std::size_t earlier = baseline; earlier < row; ++earlier) {
-        const ConstCells cells = ring.cells(earlier);
-        const Ints cell = load_flags(cells.flags + slot);
-        const Mask found = hn::And(wanted, lacks(cell, flag::carried));
-        if (!hn::AllFalse(df, found)) {
-            found_poses = select(found, load_poses(cells.pose(slot)), found_poses);
-            found_flags = select(found, only(cell, flag::teleport_count), found_flags);
-            wanted = hn::AndNot(found, wanted);
-        }
-        living = hn::And(living, hn::Or(wanted, lacks(cell, flag::dead)));
+    const Ints base = load_flags(ring.cells(first).flags + slot);
+    Ints in_all = base, in_any = base;
+    for (std::size_t later = first + 1; later < row; ++later) {
+        const Ints cell = load_flags(ring.cells(later).flags + slot);
+        in_all = hn::And(in_all, cell);
+        in_any = hn::Or(in_any, cell);
     }
-    poses = select(living, found_poses, poses);
-    flags = select(living, found_flags, flags);
+    flags = select(hn::And(resting, lacks(in_all, flag::carried)), only(flags, flag::teleport_count), flags);
+    if (ring[first].stamp != ring[row].absent.baseline) return;
+
+    const Mask in_baseline = hn::And(resting, hn::And(lacks(base, flag::carried), lacks(in_any, flag::dead)));
+    poses = select(in_baseline, load_poses(ring.cells(first).pose(slot)), poses);
+    flags = select(in_baseline, only(base, flag::teleport_count), flags);
 }
 
 inline void infer(Ring& ring, std::size_t row, std::size_t first, std::size_t count) {
@@ -46,14 +45,14 @@ inline void infer(Ring& ring, std::size_t row, std::size_t first, std::size_t co
         const Mask unsent = lacks(own, flag::sent);
         if (hn::AllFalse(df, unsent)) continue;
 
-prefetch_ahead(before, slot, first + count);
-prefetch_ahead(cells, slot, first + count);
+        prefetch_ahead(before, slot, first + count);
+        prefetch_ahead(cells, slot, first + count);
         const Ints last = load_flags(before.flags + slot);
         const Mask absent = lacks(own, flag::sent | flag::refused);
         const Mask vacant = gone ? hn::Or(absent, has(last, flag::dead)) : has(last, flag::dead);
         Ints flags = hn::Or(only(last, flag::teleport_count), select(vacant, ints(flag::blank), ints(flag::carried)));
         Poses poses = select(unsent, load_poses(before.pose(slot)), load_poses(cells.pose(slot)));
-        if (baseline < row) repeat_baseline(ring, baseline, row, slot, absent, poses, flags);
+        if (baseline < row) repeat_baseline(ring, baseline, row, slot, hn::AndNot(vacant, absent), poses, flags);
 
         const Floats age = hn::IfThenZeroElse(lacks(last, flag::carried), hn::LoadU(df, before.ages + slot));
         hn::StoreU(hn::Add(age, interval), df, cells.ages + slot);

@@ -213,7 +213,7 @@ TEST(PoseBatch, TurnsAtAnEvenRateAlongTheShortestArc) {
             const Frame frame{batch, ms(at)};
             for (std::size_t slot = 0; slot < from.size(); ++slot) {
                 const Quat drawn = frame.poses[slot].rotation;
-                ASSERT_LT(degrees_between(drawn, about_z(350 + turn(slot) * at / 100)), 0.02) << turn(slot);
+                ASSERT_LT(degrees_between(drawn, about_z(350 + turn(slot) * at / 100)), 0.01) << turn(slot);
                 ASSERT_NEAR(length(drawn), 1, 1e-6) << turn(slot);
             }
         }
@@ -238,16 +238,21 @@ TEST(PoseBatch, AnUnchangedEntityDoesNotMoveByOneBit) {
 
 TEST(PoseBatch, ByDefaultHoldsTheClocksGreatestDelayAt128Hz) {
     const TickRate rate{128};
-    RenderClock clock{{.fixed_delay = rate.interval() + 400ms}};
-    PoseBatch batch;
+    RenderClock clock{{.smoothness = 1s}};
+    PoseBatch batch{{.entities = 1}};
     const std::vector<Pose> poses(1);
-    for (std::int64_t tick = 0; tick < 1280; ++tick) {
+    std::int64_t sent = 0;
+    for (std::int64_t tick = 0; tick < 8000; ++tick) {
         const LocalTime now{rate.time_of(tick).time_since_epoch()};
-        if (const auto stamp = clock.observe(now, rate.time_of(tick))) batch.push(*stamp, poses);
+        // The link delivers in bursts that are further apart than the clock will ever wait.
+        for (; tick % 56 == 0 && sent <= tick; ++sent)
+            if (const auto stamp = clock.observe(now, rate.time_of(sent))) batch.push(*stamp, poses);
         const Frame frame{batch, clock.advance(now)};
-        if (tick < 640) continue;
-        ASSERT_EQ(frame.sources[0], Source::interpolated) << tick;
+        if (tick < 4000) continue;
+        ASSERT_NE(frame.sources[0], Source::clamped) << tick;
     }
+    EXPECT_GE(clock.stats().target_delay, 400ms);
+    EXPECT_LT(clock.stats().target_delay, 55 * rate.interval()) << "the bursts no longer reach the clock's limit";
 }
 
 TEST(PoseBatch, JobsOnSeveralThreadsDrawWhatOneCallDraws) {
@@ -290,7 +295,7 @@ private:
 };
 
 TEST(PoseBatch, TakesAtMostAQuarterMoreMemoryThanItsPoses) {
-    for (const std::size_t entities : {600U, 609U, 1000U, 1025U, 10'000U}) {
+    for (const std::size_t entities : {542U, 545U, 1000U, 1025U, 10'000U}) {
         for (const std::size_t capacity : {2U, 8U, 64U}) {
             CountedMemory memory;
             const PoseBatch batch{{.entities = entities, .capacity = capacity}, &memory};

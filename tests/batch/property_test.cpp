@@ -142,18 +142,16 @@ struct Said {
 /// Goes through what was said in order of stamps, and gives the history of the entity that is in `slot` at `time`.
 PoseHistory life_at(const std::map<GameTime, Said>& log, std::size_t slot, GameTime time) {
     PoseHistory life;
-    std::vector<Snapshot<Pose>> shown; // In this life and earlier ones.
     for (const auto& [stamp, said] : log) {
         const bool sent = said.units.contains(slot), absent = !sent && !said.refused.contains(slot);
-        if (sent) {
-            shown.push_back({stamp, said.units.at(slot).pose, said.units.at(slot).marks});
-        } else if (absent && said.absent.meaning == Absent::Meaning::unchanged) {
-            const auto base = std::ranges::lower_bound(shown, said.absent.baseline, {}, &Snapshot<Pose>::time);
-            if (base != shown.end() && !life.empty() && base->time >= life.oldest().time)
-                shown.push_back({stamp, base->state, {.teleport_count = base->marks.teleport_count}});
+        if (sent) life.push(stamp, said.units.at(slot).pose, said.units.at(slot).marks);
+        if (absent && said.absent.meaning == Absent::Meaning::unchanged && !life.empty() &&
+            life.newest().time >= said.absent.baseline) {
+            Snapshot<Pose> base = life.newest();
+            for (std::size_t i = 0; i < life.size(); ++i)
+                if (life[i].time == said.absent.baseline) base = life[i];
+            life.push(stamp, base.state, {.teleport_count = base.marks.teleport_count});
         }
-        if (!shown.empty() && shown.back().time == stamp) life.push(stamp, shown.back().state, shown.back().marks);
-
         if (said.despawned.contains(slot) || (absent && said.absent.meaning == Absent::Meaning::gone)) {
             if (stamp > time) break;
             life.reset();
