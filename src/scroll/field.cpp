@@ -53,10 +53,12 @@ void ScrollField::lay_out() noexcept {
 }
 
 void ScrollField::gather(GameTime now) noexcept {
-    // An eighth of the range each way adds a quarter to the candidates, and lasts a dozen frames in either direction.
-    const Duration reach = scroller_.options().time_range / 8;
+    // A third of the range adds a third to the candidates, and lasts 30 frames. Nearly all of it lies the way that time
+    // is going, and the rest absorbs a clock that wavers.
+    const Duration ahead = scroller_.options().time_range / 3, behind = ahead / 16;
+    const bool rewinding = now < gathered_.start;
     constexpr Duration rounding = std::chrono::microseconds{10}; // Of a double that spans the whole timeline.
-    gathered_ = {detail::sub(now, reach), detail::add(now, reach)};
+    gathered_ = {detail::sub(now, rewinding ? ahead : behind), detail::add(now, rewinding ? behind : ahead)};
     candidate_count_ =
         on_screen_.find({detail::sub(gathered_.start, rounding), detail::add(gathered_.end, rounding)}, candidates_);
 
@@ -84,8 +86,9 @@ std::span<const VisibleObject> ScrollField::advance(GameTime now) noexcept {
     for (const std::size_t rank : std::span{candidates_}.first(candidate_count_)) {
         const Placed& object = placed[rank];
         const double position = (object.anchor - here) * object.speed;
-        if (position <= object.enters && position >= object.leaves && now <= object.hidden_after)
-            *out++ = {object.index, position, object.length};
+        // No branch, since the objects at the edges would defeat its prediction.
+        *out = {object.index, position, object.length};
+        out += int{position <= object.enters} & int{position >= object.leaves} & int{now <= object.hidden_after};
     }
     return {visible_.data(), out};
 }

@@ -5,3 +5,4 @@ function(legato_browser_test name)
     set_tests_properties(browser.${name} PROPERTIES LABELS browser SKIP_REGULAR_EXPRESSION "^Skipped: ")
 endfunction()
 
+legato_browser_test(chart)

@@ -21,3 +21,5 @@ function(legato_fuzzer name)
 endfunction()
 
 legato_fuzzer(osr)
+legato_fuzzer(osu)
+legato_fuzzer(osz)

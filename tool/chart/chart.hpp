@@ -42,7 +42,7 @@ struct Chart {
     Scroller scroller;
     double origin_offset;
     std::optional<Play> play;
-    std::vector<formats::Warning> warnings;
+    std::vector<formats::Warning> warnings; ///< The map's own come first.
 };
 
 } // namespace legato::tool::chart

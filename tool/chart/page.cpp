@@ -158,13 +158,19 @@ std::string data_of(const Chart& chart) {
     return json + '}';
 }
 
+/// A list of skipped lines is folded away, so that it does not hide the others.
 std::string warnings_of(const Chart& chart) {
-    constexpr std::size_t most_unfolded = 3;
-    std::string html;
-    for (const formats::Warning& warning : chart.warnings)
-        html += fmt::format("<p class=\"warning\">{}</p>\n", escape_html(to_string(warning)));
-    if (chart.warnings.size() <= most_unfolded) return html;
-    return fmt::format("<details><summary>{} warnings</summary>\n{}</details>\n", chart.warnings.size(), html);
+    const auto paragraphs = [](std::span<const formats::Warning> warnings) {
+        std::string html;
+        for (const formats::Warning& warning : warnings)
+            html += fmt::format("<p class=\"warning\">{}</p>\n", escape_html(to_string(warning)));
+        return html;
+    };
+    const std::span all{chart.warnings};
+    const std::size_t skipped = chart.map.warnings.size();
+    if (skipped <= 2) return paragraphs(all);
+    return fmt::format("<details><summary>Some lines of the map were skipped</summary>\n{}</details>\n{}",
+                       paragraphs(all.first(skipped)), paragraphs(all.subspan(skipped)));
 }
 
 } // namespace

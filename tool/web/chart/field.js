@@ -70,8 +70,8 @@ function drawMania({ pen, colors, width, height, reach, ends, hitLine }, frame) 
     if (column >= chart.columns) continue;
     const [head, tail] = ends(press);
     const middle = (column + 0.5) * lane;
-    paint(pen, colors.accent, [middle - 1.5, head, 3, tail - head]);
-    paint(pen, colors.accent, [middle - lane / 6, head - 1.5, lane / 3, 3], { radius: 1.5 });
+    paint(pen, colors.text, [middle - 1, head, 2, tail - head], { alpha: 0.8 });
+    paint(pen, colors.text, [middle - lane / 8, head - 1, lane / 4, 2]);
   }
 }
 

@@ -1,0 +1,159 @@
+// @ts-check
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { legato, scratch, withPage } from "./harness.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+/** @param {string} name A synthetic input of the fuzzers. */
+const seed = (name) => fileURLToPath(new URL(`../../../tests/fuzz/seeds/${name}`, import.meta.url));
+
+/** @type {(page: Page, time: number) => Promise<void>} */
+const seek = (page, time) => page.fill("#time", String(time));
+
+/** @param {Page} page */
+const timeOf = async (page) => Number(await page.inputValue("#scrub"));
+
+/** @type {(page: Page, id: string) => Promise<string>} */
+const picture = (page, id) => page.locator(id).evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());
+
+/**
+ * The table's row for an object, if it has one.
+ * @param {Page} page
+ * @param {number} index
+ */
+async function rowOf(page, index) {
+  const rows = await page.locator("#nearest tr").evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
+  const cells = rows.find((row) => row[0] === String(index));
+  return cells && { position: Number(cells[4]), length: Number(cells[5]) };
+}
+
+for (const mode of ["mania", "taiko"]) {
+  test(`${mode}: each algorithm and time range shows the library's positions`, async () => {
+    // Few enough objects for the table to hold all that are in sight. Each meets a change of speed.
+    const timing = readFileSync(seed(`osu/${mode}.osu`), "utf8").split("[HitObjects]")[0];
+    writeFileSync(join(scratch, "few.osu"), `${timing}[HitObjects]\n0,0,3250,128,0,5100:0\n0,0,4250,1,0\n0,0,5400,1,0\n`);
+    legato("chart", "few.osu", "--time-range", "4000");
+    await withPage("legato-chart.html", async (page) => {
+      assert.equal(await page.inputValue("#algorithm"), mode === "mania" ? "sequential" : "overlapping");
+      for (const [algorithm, range] of [["constant", "4000"], ["sequential", "4000"], ["overlapping", "2500"]]) {
+        await page.selectOption("#algorithm", algorithm);
+        await page.fill("#range", range);
+        const csv = legato("chart", "few.osu", "--csv", "--algorithm", algorithm, "--time-range", range);
+        for (const line of csv.trim().split("\n").slice(1)) {
+          const [index, , , start, , displayStart, length, position] = line.split(",").map(Number);
+          await seek(page, start - 500);
+          const row = await rowOf(page, index);
+          assert.ok(row && Math.abs(row.position - position) < 0.06 && Math.abs(row.length - length) < 0.06, line);
+          if (displayStart < 1) continue;
+          await seek(page, displayStart - 0.01);
+          assert.equal(await rowOf(page, index), undefined, line);
+          await seek(page, displayStart + 0.01);
+          assert.equal((await rowOf(page, index))?.position, 1040, line);
+        }
+      }
+    });
+  });
+}
+
+test("a note is drawn at its position", async () => {
+  writeFileSync(join(scratch, "one.osu"), "[General]\nMode:3\n[Difficulty]\nCircleSize:1\n[TimingPoints]\n0,9000\n[HitObjects]\n0,0,3000,1,0\n");
+  legato("chart", "one.osu");
+  await withPage("legato-chart.html", async (page) => {
+    await seek(page, 2250);
+    const height = await page.locator("#field").evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
+      const strip = canvas.getContext("2d")?.getImageData(canvas.width / 2, 0, 1, canvas.height).data ?? [];
+      const blue = [...Array(canvas.height).keys()].filter((y) => strip[4 * y + 2] > strip[4 * y] + 100);
+      return 1 - (blue[0] + blue.length / 2) / canvas.height;
+    });
+    assert.ok(Math.abs(height - (500 + 120) / (1000 + 120)) < 0.003, `at ${height} of the field's height`);
+  });
+});
+
+test("it plays, reverses, steps and scrubs", async () => {
+  legato("chart", seed("osu/mania.osu"));
+  await withPage("legato-chart.html", async (page) => {
+    /** @param {number} time */
+    const reaches = (time) =>
+      page.waitForFunction((t) => /** @type {HTMLInputElement} */ (document.getElementById("scrub")).valueAsNumber >= t, time);
+    await seek(page, 4000);
+    const before = await picture(page, "#field");
+    await page.click("#play");
+    await reaches(4100);
+    await page.click("#play");
+    const paused = await timeOf(page);
+    await page.waitForTimeout(100);
+    assert.equal(await timeOf(page), paused);
+    assert.notEqual(await picture(page, "#field"), before);
+
+    await page.selectOption("#rate", "4");
+    await page.click("#reverse");
+    await page.waitForSelector("#reverse[aria-pressed=false]");
+    assert.equal(await page.textContent("#clock"), "-0:01.000", "it stops at the beginning");
+    await seek(page, 4000);
+    assert.equal(await picture(page, "#field"), before);
+
+    await page.click("h1");
+    await page.keyboard.press("Shift+ArrowRight");
+    await page.keyboard.press("ArrowLeft");
+    assert.equal(await page.textContent("#clock"), "0:04.983");
+    assert.equal(await page.textContent("#multiplier"), "0.25×");
+    await page.keyboard.press("Space");
+    await reaches(5100);
+    await page.keyboard.press("Space");
+
+    await page.locator("#scrub").fill("9000");
+    assert.equal(await page.textContent("#tempo"), "150");
+    await page.click("#timeline", { position: { x: 100, y: 50 } });
+    assert.ok((await timeOf(page)) < 1000);
+    for (const change of [() => page.selectOption("#span", "5000"), () => page.click("#theme")]) {
+      const plot = await picture(page, "#timeline");
+      await change();
+      assert.notEqual(await picture(page, "#timeline"), plot);
+    }
+  });
+});
+
+test("a replay's keys go down and are undone", async () => {
+  legato("chart", seed("osu/mania.osu"), "--replay", seed("osr/mania.osr"));
+  await withPage("legato-chart.html", async (page) => {
+    assert.match((await page.locator(".warning").allTextContents()).join(), /replay is of another map/);
+    const counts = () => page.locator(".key span").allTextContents();
+    await seek(page, 0);
+    assert.deepEqual(await counts(), ["1", "0", "1", "0"]);
+    assert.equal(await page.locator(".key.held").count(), 0);
+    await seek(page, -60);
+    assert.ok((await page.locator(".key.held").count()) > 0);
+    await seek(page, -101);
+    assert.deepEqual(await counts(), ["0", "0", "0", "0"]);
+  });
+});
+
+test("users' text stays text", async () => {
+  const text = `=</script><script>alert("a")</script><img src=x onerror=alert('b')>{0}`;
+  const file = `="'<img src=x>.osu`;
+  const metadata = ["Title", "Artist", "Creator", "Version"].map((key) => `${key}:${text}\n`).join("");
+  writeFileSync(join(scratch, file), `[General]\nMode:1\n[Metadata]\n${metadata}[HitObjects]\n<img src=x>\n`);
+  legato("chart", file);
+  await withPage("legato-chart.html", async (page) => {
+    assert.equal(await page.textContent("h1"), `${text} - ${text} [${text}]`);
+    assert.equal(await page.title(), await page.textContent("h1"));
+    assert.deepEqual((await page.locator(".facts dd").allTextContents()).slice(0, 2), [file, text]);
+    assert.equal(await page.locator("img").count(), 0);
+  });
+});
+
+test("odd maps and replays of either mode fit a phone", async () => {
+  for (const [map, replay] of [["extremes", "taiko_lazer"], ["taiko", "taiko_lazer"], ["taiko", "mania"]]) {
+    legato("chart", seed(`osu/${map}.osu`), "--replay", seed(`osr/${replay}.osr`));
+    const check = async (/** @type {Page} */ page) => {
+      await seek(page, 0);
+      assert.equal(await page.textContent("#clock"), "0:00.000");
+      assert.doesNotMatch(await page.innerText(".player"), /NaN|undefined/);
+    };
+    await withPage("legato-chart.html", check, { viewport: { width: 360, height: 740 } });
+  }
+});
