@@ -59,7 +59,7 @@ struct Server {
     Player player{};
     Vec3 target{};
     InputBuffer<Input> inputs{{.rate = tick_rate}};
-    LagCompensator<int, Vec3> past{{.rate = tick_rate}};
+    LagCompensator<int, Vec3> past{{.rate = tick_rate, .max_entities = 1}};
 };
 
 struct Client {

@@ -3,7 +3,7 @@
 #include "tests/support/allocations.hpp"
 #include "tests/sync/support.hpp"
 
-#include <legato/remote/remote_view.hpp>
+#include <legato/remote.hpp>
 
 #include <gtest/gtest.h>
 
@@ -19,7 +19,7 @@ using Past = LagCompensator<int, double>;
 
 /// Entity 1 is at `path(tick)` for the ticks up to 108.
 Past recorded(double (*path)(int), Duration max_rewind = 200ms) {
-    Past past{{.rate = rate, .max_rewind = max_rewind}};
+    Past past{{.rate = rate, .max_entities = 8, .max_rewind = max_rewind}};
     for (int tick = 0; tick <= 108; ++tick) past.push(rate.time_of(tick), 1, path(tick));
     return past;
 }
@@ -85,8 +85,8 @@ TEST(LagCompensator, FindsAnEntityOnlyWhileItLived) {
     Past past{{.rate = rate}};
     past.push(at(20ms), 1, 1.0);
     past.push(at(40ms), 1, 2.0);
-    EXPECT_EQ(past.remove(at(60ms), 1), Outcome::added);
-    EXPECT_EQ(past.remove(at(60ms), 2), Outcome::invalid);
+    EXPECT_EQ(past.despawn(at(60ms), 1), Outcome::added);
+    EXPECT_EQ(past.despawn(at(60ms), 2), Outcome::invalid);
     past.push(at(100ms), 1, 500.0);
 
     const auto seen = [&](const Sight& sight) {
@@ -103,16 +103,27 @@ TEST(LagCompensator, FindsAnEntityOnlyWhileItLived) {
     EXPECT_EQ(seen({at(80ms), at(40ms), at(100ms)}), -1);
 }
 
-TEST(LagCompensator, ForgetsTheDepartedOnceNoRewindCanReachThem) {
-    Past past{{.rate = rate, .max_rewind = 100ms}};
+TEST(LagCompensator, BlendsIntoALastStateThatHasTheStampOfTheDespawn) {
+    Past past{{.rate = rate}};
+    past.push(at(20ms), 1, 1.0);
+    past.push(at(40ms), 1, 2.0);
+    past.despawn(at(40ms), 1);
+    EXPECT_EQ(past.rewind(at(60ms), at(30ms)).sample(1)->state, 1.5);
+    EXPECT_EQ(past.rewind(at(60ms), {at(30ms), at(20ms), at(40ms)}).sample(1)->state, 1.5);
+    EXPECT_FALSE(past.rewind(at(60ms), at(40ms)).sample(1));
+}
+
+TEST(LagCompensator, FreesAnIdOnceNoRewindCanReachIt) {
+    Past past{{.rate = rate, .max_entities = 7, .max_rewind = 100ms}};
     for (int tick = 1; tick < 1000; ++tick) {
-        past.push(rate.time_of(tick), tick, 0.0);
-        past.remove(rate.time_of(tick), tick - 1);
-        ASSERT_LE(past.size(), 7U);
+        ASSERT_EQ(past.push(rate.time_of(tick), tick, 0.0), Outcome::added);
+        past.despawn(rate.time_of(tick), tick - 1);
     }
     EXPECT_TRUE(past.rewind(rate.time_of(999), rate.time_of(994)).sample(994));
+    EXPECT_EQ(past.push(rate.time_of(999), -1, 0.0), Outcome::full);
     past.reset();
-    EXPECT_EQ(past.size(), 0U);
+    EXPECT_EQ(past.push(at(0ms), -1, 5.0), Outcome::added);
+    EXPECT_EQ(past.rewind(at(0ms), at(0ms)).sample(-1)->state, 5);
 }
 
 struct Ship {
@@ -149,6 +160,25 @@ TEST(LagCompensator, AgreesToTheLastBitWithAViewThatLostSnapshots) {
     }
 }
 
+TEST(LagCompensator, AgreesToTheLastBitWithASceneWhoseRiderChangesPlatforms) {
+    LagCompensator<int, Ship> past{{.rate = rate, .max_entities = 3, .max_rewind = 2s}};
+    Scene<int, Ship> scene{{.max_entities = 3}};
+    sim::Random random;
+    for (int tick = 0; tick < 1000; ++tick) {
+        const GameTime time = rate.time_of(tick);
+        const bool arrives = tick == 0 || random.chance(0.4);
+        for (int id = 1; id <= 3; ++id) {
+            const Ship ship{.x = 10 * std::sin(tick * 0.1 * id), .parent = id == 3 ? tick / 11 % 3 : id - 1};
+            past.push(time, id, ship);
+            if (arrives) scene.push(time, id, ship);
+        }
+        if (tick < 4) continue;
+        scene.advance(time - 73ms);
+        const Drawn<Ship>& drawn = *scene.find(3);
+        ASSERT_EQ(past.rewind(time, {drawn.time, drawn.from, drawn.to}).sample(3)->state, drawn.state) << tick;
+    }
+}
+
 TEST(LagCompensator, PlacesARiderByWhereItsPlatformWas) {
     LagCompensator<int, Ship> past{{.rate = TickRate{20}}};
     for (int tick = 0; tick <= 2; ++tick) {
@@ -164,12 +194,14 @@ TEST(LagCompensator, PlacesARiderByWhereItsPlatformWas) {
     EXPECT_FALSE(then.sample(4));
 }
 
-TEST(LagCompensator, ASteadyTickAllocatesNothing) {
+TEST(LagCompensator, NothingAllocates) {
     Past past = recorded(line);
     double sum = 0;
     EXPECT_EQ(allocations_in([&] {
                   for (int tick = 109; tick < 200; ++tick) {
                       past.push(rate.time_of(tick), 1, 1.0);
+                      past.push(rate.time_of(tick), tick, 0.0);
+                      past.despawn(rate.time_of(tick), tick);
                       past.rewind(rate.time_of(tick), rate.time_of(tick)).for_each([&](int, double x) { sum += x; });
                   }
               }),
@@ -180,14 +212,14 @@ TEST(LagCompensator, ASteadyTickAllocatesNothing) {
 TEST(LagCompensator, SurvivesAnyCalls) {
     for (std::uint64_t seed = 1; seed <= 30; ++seed) {
         sim::Random random{seed};
-        LagCompensator<int, Ship> past{{.max_rewind = 100ms, .max_extrapolation = 50ms}};
+        LagCompensator<int, Ship> past{{.max_entities = 3, .max_rewind = 100ms, .max_extrapolation = 50ms}};
         const auto any_id = [&] { return static_cast<int>(random.next() % 4); };
         const auto any_number = [&] { return std::array{0.0, 1.0, -1e26, 1e300, std::nan("")}[random.next() % 5]; };
         GameTime time{}, before{};
         for (int call = 0; call < 1000; ++call) {
             before = std::exchange(time, wander(random, time, 10ms));
             past.push(time, any_id(), {.x = any_number(), .speed = any_number(), .parent = any_id()});
-            if (random.chance(0.1)) past.remove(wander(random, time, 10ms), any_id());
+            if (random.chance(0.1)) past.despawn(wander(random, time, 10ms), any_id());
             const auto then = past.rewind(time, {wander(random, before, 5ms), before, time});
             ASSERT_LE(then.time(), time);
             then.for_each([](int, const Ship& ship) { ASSERT_TRUE(std::isfinite(ship.x)); });

@@ -1,13 +1,13 @@
 #pragma once
 
+#include <legato/core/detail/id_table.hpp>
+#include <legato/core/detail/track.hpp>
 #include <legato/core/history.hpp>
 #include <legato/core/parent.hpp>
 
 #include <algorithm>
-#include <functional>
 #include <memory_resource>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 namespace legato {
@@ -15,6 +15,8 @@ namespace legato {
 struct LagCompensatorOptions {
     /// The most pushes that one entity gets. With `max_rewind` it sizes the histories.
     TickRate rate{60};
+    /// Ids known at once, counting those that despawned within `max_rewind`. A push for one more is `full`.
+    std::size_t max_entities = 1024;
     /// How far back a client is believed. A shot needs the round trip, plus the render delay, plus the input's margin.
     /// Longer is fairer to a distant shooter, and hits more players who had reached cover.
     Duration max_rewind = std::chrono::milliseconds{500};
@@ -55,28 +57,25 @@ enum class Trust : std::uint8_t {
 }
 
 /// The recent past of the server's entities, to judge a shot against what its shooter saw. It only reads: the game's
-/// own entities are never moved. It allocates when an entity is new, and at no other time.
-template <class Id, class State, const auto& Rules = rules_of<State>, class Hash = std::hash<Id>>
+/// own entities are never moved. It allocates only when it is made.
+template <class Id, class State, const auto& Rules = rules_of<State>>
 class LagCompensator {
     static_assert(detail::IsRule<detail::RuleType<State, Rules>>);
-
-    struct Entry : Snapshot<State> {
-        bool gone = false; ///< The entity is not there from this time until the next entry.
-    };
-    using Ring = detail::Ring<std::pmr::vector<Entry>>;
 
 public:
     /// The world as one client saw it. It refers to the LagCompensator, so use it before the next push.
     class Rewind {
     public:
         /// In the world's frame; nothing if the entity, or a parent of it, was not there.
-        [[nodiscard]] std::optional<Sample<State>> sample(const Id& id) const { return owner_->read(id, sight_, 0); }
+        [[nodiscard]] std::optional<Sample<State>> sample(const Id& id) const {
+            return owner_->read(owner_->ids_.find(id), sight_);
+        }
 
         /// Calls `visit(id, state)` for each entity that was there, in no set order.
         template <class Visit>
         void for_each(Visit&& visit) const {
-            for (const auto& [id, ring] : owner_->entities_)
-                if (const auto seen = owner_->read(ring, sight_, 0)) visit(id, seen->state);
+            for (detail::Slot slot = 0; slot < owner_->ids_.extent(); ++slot)
+                if (const auto seen = owner_->read(slot, sight_)) visit(owner_->ids_[slot], seen->state);
         }
 
         /// The time that is read, within the limit.
@@ -96,32 +95,38 @@ public:
     LagCompensator() : LagCompensator{LagCompensatorOptions{}} {}
     explicit LagCompensator(const LagCompensatorOptions& options,
                             std::pmr::memory_resource* memory = std::pmr::get_default_resource())
-        : options_{options}, entities_{memory} {
+        : options_{options}, ids_{detail::checked_count(options.max_entities), memory}, tracks_{memory} {
         LEGATO_ASSERT(options.max_rewind >= Duration::zero(), "max_rewind must not be negative");
         LEGATO_ASSERT(options.max_extrapolation >= Duration::zero(), "max_extrapolation must not be negative");
-        // Spare entries: one on each side of the window, the rounding of its length, and a removal.
-        capacity_ =
-            detail::checked_capacity(static_cast<std::size_t>(options.rate.tick_at(GameTime{options.max_rewind})) + 4);
+        // The spare records: one on each side of the window, the rounding of its length, and a despawn.
+        const auto ticks = static_cast<std::size_t>(options.rate.tick_at(GameTime{options.max_rewind}));
+        const std::size_t capacity = detail::checked_capacity(ticks + 4);
+        tracks_.reserve(options.max_entities);
+        while (tracks_.size() < options.max_entities) tracks_.emplace_back(Records(capacity, memory));
     }
 
     /// Records an entity after a tick, with the stamp, state and marks that a snapshot of that tick has.
-    /// The outcomes are those of `History::push`.
+    /// The first push spawns it, as does the first after a despawn. A state that is not finite is `invalid`.
     Outcome push(GameTime time, const Id& id, const State& state, Marks marks = {}) {
         if (!is_finite<State, Rules>(state)) return Outcome::invalid;
-        forget_departed(time);
-        auto found = entities_.find(id);
-        if (found == entities_.end())
-            found = entities_.emplace(id, Ring{std::pmr::vector<Entry>(capacity_, entities_.get_allocator())}).first;
-        return place(found->second, {{time, state, marks}});
+        forget_despawned(time);
+        detail::Slot slot = ids_.find_next(id);
+        if (slot == detail::no_slot) {
+            if (ids_.full()) return Outcome::full;
+            slot = ids_.insert(id);
+        }
+        Track& track = tracks_[slot];
+        if (!track.continues(time)) return track.put(time, state, marks);
+        track.append(time, state, marks);
+        return Outcome::added;
     }
 
-    /// The entity is gone from `time` on. Earlier times still find it, and its id may be used again.
-    /// An id that is not known is `invalid`.
-    Outcome remove(GameTime time, const Id& id) {
-        const auto found = entities_.find(id);
-        if (found == entities_.end()) return Outcome::invalid;
-        first_departure_ = (std::min)(first_departure_, time);
-        return place(found->second, {{time, found->second.back().state, {.teleport = true}}, true});
+    /// The entity is gone from `time` on. Earlier times still find it. An id that is not known is `invalid`.
+    Outcome despawn(GameTime time, const Id& id) {
+        const detail::Slot slot = ids_.find(id);
+        if (slot == detail::no_slot) return Outcome::invalid;
+        first_despawn_ = (std::min)(first_despawn_, time);
+        return tracks_[slot].despawn(time);
     }
 
     /// Goes back from server time `now` to what a client says that it drew, but never by more than `max_rewind`.
@@ -134,83 +139,73 @@ public:
         return {*this, sight, Trust::full};
     }
 
-    /// Entities held, with those that were removed too lately to forget.
-    [[nodiscard]] std::size_t size() const noexcept { return entities_.size(); }
-
     void reset() noexcept {
-        entities_.clear();
-        first_departure_ = detail::never;
+        for (Track& track : tracks_) track.clear();
+        ids_.clear();
+        first_despawn_ = detail::never;
     }
 
 private:
-    /// The snapshots that a client blended, as a ring of one or two for `detail::read`.
-    struct Pair {
-        const Entry *older, *newer;
+    using Records = std::pmr::vector<detail::Record<State>>;
+    using Track = detail::Track<State, Records>;
+    using Bracket = detail::Bracket<State>;
 
-        [[nodiscard]] std::size_t size() const noexcept { return older == newer ? 1 : 2; }
-        [[nodiscard]] const Entry& operator[](std::size_t index) const noexcept { return index == 0 ? *older : *newer; }
-        [[nodiscard]] std::size_t count_until(GameTime time) const noexcept {
-            return time < older->time ? 0 : time < newer->time ? 1 : size();
-        }
-    };
-
-    static Outcome place(Ring& ring, const Entry& entry) {
-        const auto placed = ring.place(entry.time);
-        if (placed.entry != nullptr) *placed.entry = entry;
-        return placed.outcome;
-    }
-
-    void forget_departed(GameTime now) {
+    void forget_despawned(GameTime now) {
         const GameTime limit = detail::sub(now, options_.max_rewind);
-        if (first_departure_ >= limit) return;
-        first_departure_ = detail::never;
-        std::erase_if(entities_, [&](const auto& entity) {
-            const Entry& last = entity.second.back();
-            if (last.gone && last.time >= limit) first_departure_ = (std::min)(first_departure_, last.time);
-            return last.gone && last.time < limit;
-        });
-    }
-
-    /// The entries around the time of `sight`: the client's two where this life of the entity has both, else ours.
-    [[nodiscard]] static std::optional<Pair> find(const Ring& ring, const Sight& sight) {
-        if (sight.stamped) {
-            const std::size_t from = ring.count_until(sight.from), to = ring.count_until(sight.to);
-            bool known = from > 0 && ring[from - 1].time == sight.from && ring[to - 1].time == sight.to;
-            for (std::size_t i = from; known && i <= to; ++i) known = !ring[i - 1].gone;
-            if (known) return Pair{&ring[from - 1], &ring[to - 1]};
+        if (first_despawn_ >= limit) return;
+        first_despawn_ = detail::never;
+        for (detail::Slot slot = 0; slot < ids_.extent(); ++slot) {
+            if (!ids_.used(slot) || !tracks_[slot].records().back().ends()) continue;
+            if (const GameTime end = tracks_[slot].records().back().time; end >= limit) {
+                first_despawn_ = (std::min)(first_despawn_, end);
+            } else {
+                tracks_[slot].clear();
+                ids_.erase(slot);
+            }
         }
-        const std::size_t passed = ring.count_until(sight.time);
-        if (passed == 0 || ring[passed - 1].gone) return std::nullopt;
-        const bool last = passed == ring.size() || ring[passed].gone;
-        return Pair{&ring[passed - 1], &ring[last ? passed - 1 : passed]};
     }
 
-    [[nodiscard]] std::optional<Sample<State>> read(const Id& id, const Sight& sight, int depth) const {
-        const auto found = entities_.find(id);
-        if (found == entities_.end() || depth > max_parent_depth) return std::nullopt;
-        return read(found->second, sight, depth);
+    /// The two records that the client blended, if one life has both.
+    [[nodiscard]] static Bracket as_client(const Track& track, const Sight& sight) {
+        const auto& records = track.records();
+        const std::size_t from = records.count_before(sight.from), to = records.count_before(sight.to);
+        if (to == records.size() || records[from].time != sight.from || records[to].time != sight.to) return {};
+        for (std::size_t i = from; i < to; ++i)
+            if (records[i].ends()) return {};
+        if (!records[to].has_state()) return {};
+        return {&records[from], from == to ? nullptr : &records[to]};
     }
 
-    [[nodiscard]] std::optional<Sample<State>> read(const Ring& ring, const Sight& sight, int depth) const {
-        const std::optional<Pair> pair = find(ring, sight);
-        if (!pair) return std::nullopt;
+    /// The records next to `time`, if the entity was there.
+    [[nodiscard]] static Bracket as_server(const Track& track, GameTime time) {
+        if (track.records().empty()) return {};
+        const Bracket around = track.around(time);
+        return around.a->time <= time && !around.a->ends() ? around : Bracket{};
+    }
+
+    [[nodiscard]] std::optional<Sample<State>> read(detail::Slot slot, const Sight& sight, int depth = 0) const {
+        if (slot == detail::no_slot || depth > max_parent_depth) return std::nullopt;
+        Bracket around = sight.stamped ? as_client(tracks_[slot], sight) : Bracket{};
+        if (around.a == nullptr) around = as_server(tracks_[slot], sight.time);
+        if (around.a == nullptr) return std::nullopt;
+
         Sample<State> sample;
-        detail::read<Rules>(sample, *pair, sight.time, options_.max_extrapolation);
+        detail::read<Rules, State>(sample, around, sight.time, options_.max_extrapolation);
         if constexpr (detail::RuleType<State, Rules>::has_parent) {
             const auto world_of = [&](const Id& parent) -> std::optional<State> {
-                const auto frame = read(parent, sight, depth + 1);
+                const auto frame = read(ids_.find(parent), sight, depth + 1);
                 return frame ? std::optional{frame->state} : std::nullopt;
             };
-            const Snapshot<State>* newer = pair->size() == 2 ? pair->newer : nullptr;
-            if (!detail::enter_world<Rules>(sample, *pair->older, newer, sight.time, world_of)) return std::nullopt;
+            if (!detail::enter_world<Rules, State>(sample, *around.a, around.b, sight.time, world_of))
+                return std::nullopt;
         }
         return sample;
     }
 
     LagCompensatorOptions options_;
-    std::size_t capacity_ = 0;
-    std::pmr::unordered_map<Id, Ring, Hash> entities_;
-    GameTime first_departure_ = detail::never; ///< No entity that is still held was removed before this.
+    detail::IdTable<Id> ids_;
+    std::pmr::vector<Track> tracks_;         ///< One for each slot of `ids_`. That of an unused slot is empty.
+    GameTime first_despawn_ = detail::never; ///< No id that is still known despawned before this.
 };
 
 } // namespace legato
