@@ -27,7 +27,7 @@ bool SmoothingOptions::valid() const noexcept {
 
 namespace detail {
 
-const SmoothingOptions& checked_smoothing(const SmoothingOptions& options, bool known) {
+SmoothingOptions checked_smoothing(const SmoothingOptions& options, bool known) {
     LEGATO_ASSERT(options.valid(), "these SmoothingOptions hold a NaN, a duration over an hour, a negative snap "
                                    "distance or an AdaptiveDecay that is not valid");
     LEGATO_ASSERT(known || !needs_distance(options),

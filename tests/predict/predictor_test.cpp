@@ -148,7 +148,7 @@ TEST(Predictor, ANewContextIsReplayedThoughTheServerAgrees) {
 }
 
 TEST(Predictor, AContextThatCannotBeComparedAlwaysCountsAsNew) {
-    static constexpr auto rule = [](double& x, double input, const std::vector<World>&) { x += input; };
+    static constexpr auto rule = [](auto& x, auto input, const std::vector<World>&) { x += input; };
     Predictor<double, double, rule, std::vector<World>> player;
     run(player, 1, 2);
     player.set_context({});

@@ -36,7 +36,7 @@ template <class State, const auto& Rules>
 inline constexpr bool measurable = RuleType<State, Rules>::measures > 0;
 
 /// Asserts that the options are valid, and that they need no distance unless one will be `known`.
-const SmoothingOptions& checked_smoothing(const SmoothingOptions& options, bool known);
+SmoothingOptions checked_smoothing(const SmoothingOptions& options, bool known);
 
 /// An offset that fades, kept as the two states between which it was taken.
 template <class State, const auto& Rules>

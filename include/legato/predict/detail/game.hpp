@@ -15,9 +15,9 @@ constexpr void call_rule(State& state, const Rest&... rest) {
     if constexpr (std::is_same_v<std::remove_cvref_t<decltype(Move(state, rest...))>, State>) {
         state = Move(state, rest...);
     } else {
-        constexpr bool generic = std::is_void_v<Parameter<decltype(Move), 0, void>>;
-        static_assert(generic || !std::is_invocable_v<decltype(Move), const State&, const Rest&...>,
-                      "legato: this rule cannot change the state. Take it as State&, or return the next one");
+        if constexpr (!std::is_void_v<Parameter<decltype(Move), 0, void>>) // A generic rule cannot be probed.
+            static_assert(!std::is_invocable_v<decltype(Move), const State&, const Rest&...>,
+                          "legato: this rule cannot change the state. Take it as State&, or return the next one");
         Move(state, rest...);
     }
 }

@@ -35,7 +35,7 @@ public:
             return dawn;
         }
         const GameTime forgotten = runs_.full() ? runs_[0].time : dawn;
-        *runs_.place(to).entry = {to, length, steps, active, input};
+        if (Run* const run = runs_.place(to).entry) *run = {to, length, steps, active, input};
         open_ = true;
         return forgotten;
     }
