@@ -7,6 +7,7 @@ add_subdirectory(frame)
 add_subdirectory(predict)
 if(TARGET legato_formats)
     add_subdirectory(loop)
+endif()
 
 target_sources(legato_bench PRIVATE scroll_bench.cpp)
 target_link_libraries(legato_bench PRIVATE legato_sim)
