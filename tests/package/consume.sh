@@ -31,14 +31,6 @@ install_and_move() {
     ! grep -rIlF -e "$SOURCE/" -e "$BUILD/" -e "$scratch" "$prefix" || fail "these files hold an absolute path"
 }
 
-# The commands that write a page need nothing beside the program, and write where they are run.
-run_commands() {
-    [[ ${HAS_TOOL:?} == 1 ]] || return 0
-    mkdir elsewhere
-    cd elsewhere
-    [[ $("$prefix/bin/legato" --version) == "legato $VERSION" ]] || fail "the command has another version"
-}
-
 by_find_package() {
     install_and_move
     build_and_run -DWANTED="${VERSION%.*}" -DCOMPONENTS=core -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON
@@ -67,7 +59,7 @@ by_archive() {
     tar -xf packed/legato-"$VERSION"-*.tar.gz
     mv legato-"$VERSION"-* "$prefix"
     build_and_run
-    run_commands
+    [[ ${HAS_TOOL:?} == 0 || $("$prefix/bin/legato" --version) == "legato $VERSION" ]] || fail "no legato command"
 }
 
 # As on a console: the library's own sources get these flags too.
@@ -93,9 +85,15 @@ by_fetch_content() {
     [[ $(echo out/_deps/*-src) == out/_deps/legato-src ]] || fail "legato fetched something"
 }
 
+# The commands that write a page need nothing beside the program, and write where they are run.
 by_command() {
     install_and_move
-    run_commands
+    cd game
+    "$prefix/bin/legato" lab --entities 1
+    "$prefix/bin/legato" chart song.osu
+    for page in legato-lab.html legato-chart.html; do
+        grep -q '</html>' $page || fail "$page is not a whole page"
+    done
 }
 
 "by_$1"

@@ -2,6 +2,7 @@
 
 #include <legato/core.hpp>
 #include <legato/playback.hpp>
+#include <legato/remote.hpp>
 #include <legato/scroll.hpp>
 
 #include <cmath>
@@ -10,14 +11,15 @@ int main() {
     using namespace std::chrono_literals;
 
     const legato::TickRate rate{20};
-    legato::History<legato::Vec3> history;
-    history.push(rate.time_of(0), {0, 0, 0});
-    history.push(rate.time_of(1), {8, 0, 0});
+    legato::Scene<int, legato::Vec3> players;
+    players.push(rate.time_of(0), 1, {0, 0, 0});
+    players.push(rate.time_of(1), 1, {8, 0, 0});
 
     legato::FrameStableClock clock;
     clock.advance({legato::GameTime{25ms}}, [](const legato::PlaybackStep&) {});
 
-    const auto drawn = history.sample(clock.time());
+    players.advance(clock.time());
+    const auto* drawn = players.find(1);
     const double note = legato::Scroller{}.position_at(legato::GameTime{775ms}, clock.time());
     return drawn && std::abs(drawn->state.x - 4) < 1e-3F && std::abs(note - 500) < 1e-3 ? 0 : 1;
 }
