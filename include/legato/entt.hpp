@@ -15,12 +15,12 @@
 #include <optional>
 
 namespace legato {
-namespace detail {
+namespace entt_detail {
 
 template <class Buffer>
 using StateOf = decltype(std::declval<const Buffer&>().sample(std::nullopt)->state);
 
-} // namespace detail
+} // namespace entt_detail
 
 /// What `sample` gives for an entity.
 template <class State>
@@ -31,7 +31,7 @@ struct EntitySample : Sample<State> {
 /// Pushes a snapshot to the entity's Buffer, which is made on first use. A destroyed entity is `invalid`.
 template <class Buffer, class Entity, class Allocator>
 Outcome push(entt::basic_registry<Entity, Allocator>& registry, std::type_identity_t<Entity> entity, Stamp stamp,
-             const detail::StateOf<Buffer>& state, Marks marks = {}) {
+             const entt_detail::StateOf<Buffer>& state, Marks marks = {}) {
     auto& buffers = registry.template storage<Buffer>();
     if (!buffers.contains(entity)) [[unlikely]] {
         if (!registry.valid(entity)) return Outcome::invalid;
@@ -42,9 +42,9 @@ Outcome push(entt::basic_registry<Entity, Allocator>& registry, std::type_identi
 
 /// The entity's state at `time`, or `fallback` if it has no snapshots.
 template <class Buffer, class Entity, class Allocator>
-[[nodiscard]] EntitySample<detail::StateOf<Buffer>>
+[[nodiscard]] EntitySample<entt_detail::StateOf<Buffer>>
 sample(const entt::basic_registry<Entity, Allocator>& registry, std::type_identity_t<Entity> entity,
-       const std::optional<RenderTime>& time, const detail::StateOf<Buffer>& fallback = {}) {
+       const std::optional<RenderTime>& time, const entt_detail::StateOf<Buffer>& fallback = {}) {
     if (const Buffer* buffer = registry.template try_get<Buffer>(entity))
         if (const auto found = buffer->sample(time)) return {*found, true};
     return {{fallback}, false};
@@ -62,7 +62,7 @@ void draw(entt::basic_registry<Entity, Allocator>& registry, const std::optional
 /// That component is made on first use. Later writes are in place, so `on_update` listeners do not hear them.
 template <class Buffer, class Entity, class Allocator>
 void draw(entt::basic_registry<Entity, Allocator>& registry, const std::optional<RenderTime>& time) {
-    auto& states = registry.template storage<detail::StateOf<Buffer>>();
+    auto& states = registry.template storage<entt_detail::StateOf<Buffer>>();
     for (const auto [entity, buffer] : registry.template storage<Buffer>().reach()) {
         const auto found = buffer.sample(time);
         if (!found) continue;

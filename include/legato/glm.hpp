@@ -12,7 +12,7 @@
 
 namespace legato {
 
-template <glm::length_t Length, detail::Real Number, glm::qualifier Qualifier>
+template <glm::length_t Length, std::floating_point Number, glm::qualifier Qualifier>
 struct Components<glm::vec<Length, Number, Qualifier>> {
     using Vector = glm::vec<Length, Number, Qualifier>;
     using Numbers = std::array<Number, static_cast<std::size_t>(Length)>;
@@ -20,8 +20,12 @@ struct Components<glm::vec<Length, Number, Qualifier>> {
     static constexpr Numbers get(const Vector& v) noexcept {
         if constexpr (Length == 1)
             return {v.x};
+        else if constexpr (Length == 2)
+            return {v.x, v.y};
+        else if constexpr (Length == 3)
+            return {v.x, v.y, v.z};
         else
-            return detail::with_members(v, [](auto... members) { return Numbers{members...}; });
+            return {v.x, v.y, v.z, v.w};
     }
     static constexpr void set(Vector& v, const Numbers& numbers) noexcept {
         v = [&]<std::size_t... I>(std::index_sequence<I...>) {
@@ -31,7 +35,7 @@ struct Components<glm::vec<Length, Number, Qualifier>> {
 };
 
 /// By name, since glm can be set to store and to construct a quaternion in either order.
-template <detail::Real Number, glm::qualifier Qualifier>
+template <std::floating_point Number, glm::qualifier Qualifier>
 struct Components<glm::qua<Number, Qualifier>> {
     static constexpr bool is_rotation = true;
 
