@@ -8,6 +8,8 @@
 #include <climits>
 #include <sstream>
 
+#include <algorithm>
+
 namespace legato::test {
 namespace {
 

@@ -4,9 +4,10 @@
 
 #include <legato/core.hpp>
 #include <legato/playback.hpp>
-#include <legato/remote/remote_view.hpp>
-#include <legato/remote/render_clock.hpp>
+#include <legato/predict.hpp>
+#include <legato/remote.hpp>
 #include <legato/scroll.hpp>
+#include <legato/sync.hpp>
 
 #include <tuple>
 
@@ -16,6 +17,21 @@ namespace {
 using namespace std::chrono_literals;
 
 Vec3 place(int milliseconds) { return {static_cast<float>(milliseconds), static_cast<float>(milliseconds % 150), 1}; }
+
+LocalTime local(GameTime time) { return LocalTime{time.time_since_epoch()}; }
+
+void walk(Vec3& position, const Vec3& step) { position = position + step; }
+
+/// Two entities, of which one leaves halfway, and an event at each snapshot.
+template <class World>
+void fill(World& world) {
+    for (int time = 0; time <= 1000; time += 50) {
+        world.push(at_ms(time), 1, place(time));
+        if (time < 500) world.push(at_ms(time), 2, place(2 * time));
+        world.push_event(at_ms(time), static_cast<EventId>(time), time);
+    }
+    world.despawn(at_ms(500), 2);
+}
 
 #if defined(__has_feature)
 #if __has_feature(thread_sanitizer)
@@ -53,11 +69,86 @@ TEST(ConstReads, RemoteView) {
 TEST(ConstReads, RenderClock) {
     RenderClock clock;
     for (int time = 0; time <= 1000; time += 50) {
-        const LocalTime now{at_ms(time).time_since_epoch()};
+        const LocalTime now = local(at_ms(time));
         ASSERT_TRUE(clock.observe(now, at_ms(time)) && clock.advance(now));
     }
     expect_safe_from_threads([&clock = std::as_const(clock)](GameTime) {
         return std::tuple{clock.stats().delay, clock.stats().jitter, clock.stats().snapshots};
+    });
+}
+
+TEST(ConstReads, Scene) {
+    Scene<int, Vec3, int> scene;
+    fill(scene);
+    scene.advance(at_ms(225));
+    ASSERT_NE(scene.find(2), nullptr);
+    expect_safe_from_threads([&scene = std::as_const(scene)](GameTime) {
+        Vec3 sum;
+        scene.for_each([&](int, const Vec3& state) { sum = sum + state; });
+        return std::tuple{sum, scene.find(2)->state, scene.changes().size(), scene.events().size(),
+                          scene.stats().entities};
+    });
+}
+
+TEST(ConstReads, Recording) {
+    Recording<int, Vec3, int> recording;
+    fill(recording);
+    ASSERT_EQ(recording.stats().entities, 2U);
+    expect_safe_from_threads([&recording = std::as_const(recording)](GameTime time) {
+        Vec3 sum;
+        int passed = 0;
+        recording.for_each(time, [&](int, const Vec3& state) { sum = sum + state; });
+        recording.for_each_event(at_ms(600), time, [&](const auto& event) { passed += event.event; });
+        recording.for_each_change(at_ms(600), time, [&](const auto& change) { passed += change.id; });
+        Recording<int, Vec3, int> copy{{.max_entities = 2, .max_events = 32}};
+        recording.copy_to(copy);
+        return std::tuple{sum, passed, recording.sample(2, time).has_value(), recording.stats().entities,
+                          copy.end_time()};
+    });
+}
+
+TEST(ConstReads, PredictorsAndTicks) {
+    FixedStep step;
+    TickPair<Vec3> pair;
+    Predictor<Vec3, Vec3, walk> player;
+    for (const std::int64_t tick : step.advance(110ms)) {
+        player.predict(tick, {1, 0, 0});
+        pair.push(player.state());
+    }
+    player.reconcile(player.tick().value() - 2, {0, 0.5F, 0});
+    HeldInputPredictor<Vec3, Vec3, walk> held;
+    held.hold({1, 0, 0});
+    held.advance(at_ms(0));
+    held.advance(at_ms(100));
+    held.reconcile(at_ms(50), {0, 0.5F, 0});
+    ASSERT_TRUE(player.easing());
+    expect_safe_from_threads([&step = std::as_const(step), &pair = std::as_const(pair), &player = std::as_const(player),
+                              &held = std::as_const(held)](GameTime) {
+        return std::tuple{pair.sample(step.alpha()), player.drawn(), player.pending().inputs.size(), held.drawn()};
+    });
+}
+
+TEST(ConstReads, ClockSyncInputBufferAndTickPacer) {
+    ClockSync sync;
+    for (int time = 0; time <= 1000; time += 50)
+        sync.observe(local(at_ms(time + 40)), {.sent = local(at_ms(time)), .server_time = at_ms(time + 5020)});
+    InputBuffer<int> inputs;
+    inputs.push(at_ms(0), 3, 1);
+    TickPacer pacer;
+    pacer.observe(LocalTime{}, inputs.report(at_ms(10)));
+    expect_safe_from_threads(
+        [&sync = std::as_const(sync), &inputs = std::as_const(inputs), &pacer = std::as_const(pacer)](GameTime time) {
+            return std::tuple{sync.server_time(local(time)).value(), sync.local_time(time).value(),
+                              inputs.stats().buffered, pacer.stats().target_margin};
+        });
+}
+
+TEST(ConstReads, LagCompensator) {
+    LagCompensator<int, Vec3> past;
+    for (int time = 0; time <= 1000; time += 20) past.push(at_ms(time), 1, place(time));
+    expect_safe_from_threads([&past = std::as_const(past)](GameTime time) {
+        const auto rewind = past.rewind(at_ms(1000), time);
+        return std::tuple{rewind.sample(1).value().state, rewind.trust()};
     });
 }
 

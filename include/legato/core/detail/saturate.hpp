@@ -48,7 +48,8 @@ constexpr std::int64_t round_to_int(double value) noexcept {
     constexpr double limit = 9223372036854775808.0;
     if (value >= limit) return INT64_MAX;
     if (value <= -limit) return INT64_MIN;
-    if (value >= 0) return static_cast<std::int64_t>(value + 0.5);
+    // std::llround is not constexpr, and is a call into the C library.
+    if (value >= 0) return static_cast<std::int64_t>(value + 0.5); // NOLINT(bugprone-incorrect-roundings)
     return value < 0 ? static_cast<std::int64_t>(value - 0.5) : 0;
 }
 
