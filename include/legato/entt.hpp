@@ -62,13 +62,12 @@ void draw(entt::basic_registry<Entity, Allocator>& registry, const std::optional
 /// That component is made on first use. Later writes are in place, so `on_update` listeners do not hear them.
 template <class Buffer, class Entity, class Allocator>
 void draw(entt::basic_registry<Entity, Allocator>& registry, const std::optional<RenderTime>& time) {
+    const std::optional<RenderTime> when = time; // A copy, which no write to a component can alias.
     auto& states = registry.template storage<entt_detail::StateOf<Buffer>>();
     for (const auto [entity, buffer] : registry.template storage<Buffer>().reach()) {
-        const auto found = buffer.sample(time);
-        if (!found) continue;
         if (states.contains(entity)) [[likely]]
-            states.get(entity) = found->state;
-        else
+            buffer.sample_into(when, states.get(entity));
+        else if (const auto found = buffer.sample(when))
             states.emplace(entity, found->state);
     }
 }

@@ -90,6 +90,15 @@ public:
         return result;
     }
 
+    /// The same, written straight into `out`, which saves a copy. If empty, it leaves `out` alone and gives `none`.
+    LEGATO_FLATTEN Source sample_into(const std::optional<RenderTime>& time, State& out) const {
+        if (empty()) return Source::none;
+        if (time && detail::same_timeline(epoch_, time->epoch)) [[likely]]
+            return detail::read_state<Rules>(out, ring_, ring_.count_until(time->time), time->time);
+        out = ring_.back().state;
+        return Source::newest;
+    }
+
     [[nodiscard]] bool empty() const noexcept { return ring_.empty(); }
     [[nodiscard]] std::size_t size() const noexcept { return ring_.size(); }
     [[nodiscard]] std::size_t capacity() const noexcept { return ring_.capacity(); }

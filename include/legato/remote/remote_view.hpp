@@ -61,6 +61,13 @@ public:
         return sample(time, mode_);
     }
 
+    /// As `History::sample_into`.
+    Source sample_into(const std::optional<RenderTime>& time, State& out) const {
+        const auto found = sample(time);
+        if (found) out = found->state;
+        return found ? found->source : Source::none;
+    }
+
     /// As `sample`, for a view with `smoothing`. Call it once a frame: it remembers what it drew.
     std::optional<Sample<State>> advance(const std::optional<RenderTime>& time, ReadMode mode) {
         std::optional<Sample<State>> result = sample(time, mode);

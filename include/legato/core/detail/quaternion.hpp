@@ -43,15 +43,14 @@ Q<S> normalised(const Q<S>& q) noexcept {
     return {q[0] * scale, q[1] * scale, q[2] * scale, q[3] * scale};
 }
 
-/// Shortest-arc slerp with no trigonometry, within 0.02 degrees for t in [0, 1].
+/// Shortest-arc slerp with no trigonometry, within 0.02 degrees for t in [0, 1]. `cosine` is a.b.
 ///
 /// With u = 2t - 1, and h half the angle between a and b in four dimensions, slerp points along
 /// (a + b) tan(h) + (b - a) tan(uh). Each tangent is replaced by x (1 - x^2 / 15) / (1 - 2 x^2 / 5), its Pade form,
 /// and h^2 by a cubic in 1 - |a.b|. The denominators multiply out, since the result is normalised anyway.
 template <class S>
-Q<S> slerp(const Q<S>& a, const Q<S>& b, S t) noexcept {
+Q<S> wide_slerp(const Q<S>& a, const Q<S>& b, S cosine, S t) noexcept {
     constexpr auto c = [](double value) { return static_cast<S>(value); };
-    const S cosine = dot(a, b);
     const S gap = std::abs(cosine) < 1 ? 1 - std::abs(cosine) : 0;
     const S h2 = gap * (c(0.5) + gap * (c(0.079) + gap * c(0.0378)));
     const S u = 2 * t - 1;
@@ -61,6 +60,21 @@ Q<S> slerp(const Q<S>& a, const Q<S>& b, S t) noexcept {
     const S of_b = std::copysign(S{1}, cosine) * (middle + side);
     return normalised(Q<S>{a[0] * of_a + b[0] * of_b, a[1] * of_a + b[1] * of_b, a[2] * of_a + b[2] * of_b,
                            a[3] * of_a + b[3] * of_b});
+}
+
+/// The same. Up to 32 degrees, as between most snapshots, the weight sin(t angle) / sin(angle) is its series in
+/// 1 - |a.b| to 1e-6 after two terms, and the result needs no normalising.
+template <class S>
+Q<S> slerp(const Q<S>& a, const Q<S>& b, S t) noexcept {
+    const S cosine = dot(a, b), gap = 1 - std::abs(cosine);
+    if (std::abs(gap) > static_cast<S>(0.04)) return wide_slerp(a, b, cosine, t);
+
+    const auto weight = [third = gap * static_cast<S>(1.0 / 3), tenth = gap * static_cast<S>(0.1)](S share) {
+        const S square = share * share;
+        return share + (share - share * square) * third * (1 + (4 - square) * tenth);
+    };
+    const S of_a = weight(1 - t), of_b = std::copysign(weight(t), cosine);
+    return {a[0] * of_a + b[0] * of_b, a[1] * of_a + b[1] * of_b, a[2] * of_a + b[2] * of_b, a[3] * of_a + b[3] * of_b};
 }
 
 /// Turns q about the fixed axis `turn`, by its length times `share`, in radians.

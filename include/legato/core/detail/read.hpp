@@ -55,23 +55,26 @@ constexpr Source read_between(State& out, const Snapshot<State>& a, const Snapsh
     return Source::interpolated;
 }
 
+/// The state at `time`, from a ring that is not empty and has `passed` entries up to then.
+template <const auto& Rules, class State, class Ring>
+constexpr Source read_state(State& out, const Ring& ring, std::size_t passed, GameTime time, Duration reach = {},
+                            const State* rates = nullptr) {
+    if (passed == 0) {
+        out = ring[0].state;
+        return Source::clamped;
+    }
+    if (passed == ring.size()) return read_past<Rules>(out, ring[passed - 1], time, reach, rates);
+    return read_between<Rules>(out, ring[passed - 1], ring[passed], time, reach);
+}
+
 /// Reads a ring that is not empty. `reach` is how far to extrapolate; zero holds.
 template <const auto& Rules, class State, class Ring>
 constexpr void read(Sample<State>& out, const Ring& ring, GameTime time, Duration reach = {},
                     const State* rates = nullptr) {
     const std::size_t passed = ring.count_until(time);
-    const Snapshot<State>& a = ring[passed == 0 ? 0 : passed - 1];
-    out.from = out.to = a.time;
-    if (passed == 0) {
-        out.state = a.state;
-        out.source = Source::clamped;
-    } else if (passed == ring.size()) {
-        out.source = read_past<Rules>(out.state, a, time, reach, rates);
-    } else {
-        const Snapshot<State>& b = ring[passed];
-        if (time != a.time) out.to = b.time;
-        out.source = read_between<Rules>(out.state, a, b, time, reach);
-    }
+    out.from = ring[passed == 0 ? 0 : passed - 1].time;
+    out.to = out.from < time && passed < ring.size() ? ring[passed].time : out.from;
+    out.source = read_state<Rules>(out.state, ring, passed, time, reach, rates);
 }
 
 } // namespace legato::detail

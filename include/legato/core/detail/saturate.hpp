@@ -16,8 +16,14 @@ constexpr std::int64_t add(std::int64_t a, std::int64_t b) noexcept {
 }
 
 constexpr std::int64_t sub(std::int64_t a, std::int64_t b) noexcept {
+#if defined(__GNUC__) // Every read subtracts twice, and this is one instruction.
+    std::int64_t gap = 0;
+    const bool overflowed = __builtin_sub_overflow(a, b, &gap);
+#else
     const auto gap = static_cast<std::int64_t>(static_cast<std::uint64_t>(a) - static_cast<std::uint64_t>(b));
-    if (((a ^ b) & (a ^ gap)) < 0) [[unlikely]]
+    const bool overflowed = ((a ^ b) & (a ^ gap)) < 0;
+#endif
+    if (overflowed) [[unlikely]]
         return a < 0 ? INT64_MIN : INT64_MAX;
     return gap;
 }
@@ -48,9 +54,10 @@ constexpr std::int64_t round_to_int(double value) noexcept {
     constexpr double limit = 9223372036854775808.0;
     if (value >= limit) return INT64_MAX;
     if (value <= -limit) return INT64_MIN;
-    // std::llround is not constexpr, and is a call into the C library.
-    if (value >= 0) return static_cast<std::int64_t>(value + 0.5); // NOLINT(bugprone-incorrect-roundings)
-    return value < 0 ? static_cast<std::int64_t>(value - 0.5) : 0;
+    if (!(value < limit)) return 0;
+    const auto whole = static_cast<std::int64_t>(value);
+    const double rest = value - static_cast<double>(whole);
+    return whole + (rest >= 0.5 ? 1 : 0) - (rest <= -0.5 ? 1 : 0);
 }
 
 constexpr Duration scale(Duration duration, double factor) noexcept {

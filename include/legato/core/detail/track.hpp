@@ -33,7 +33,7 @@ struct Bracket {
 
 /// Reads a bracket whose `a` has a state. An entity that is known to be unchanged stands exactly still.
 template <const auto& Rules, class State>
-void read(Sample<State>& out, Bracket<State> around, GameTime time, Duration reach) {
+LEGATO_FLATTEN void read(Sample<State>& out, Bracket<State> around, GameTime time, Duration reach) {
     const auto [a, b] = around;
     out.from = a->time;
     out.to = b != nullptr && time != a->time ? b->time : a->time;

@@ -41,7 +41,7 @@ public:
 
     /// Draws those that were taken, and tells how many are orphans. `read(slot, around, out)` gives a relative state.
     template <class Read>
-    std::size_t place(Entities& roster, Read read) {
+    LEGATO_NOINLINE std::size_t place(Entities& roster, Read read) {
         std::size_t orphans = 0;
         for (std::uint8_t depth = 1; !waiting_.empty(); ++depth) {
             const bool too_deep = depth > max_parent_depth;

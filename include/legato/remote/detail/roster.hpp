@@ -57,25 +57,7 @@ public:
     /// Finds or makes the slot for something stamped `time`.
     Outcome admit(const Id& id, GameTime time, Slot& slot) {
         const Slot last_written = std::exchange(last_admitted_, slot = ids_.find_next(id));
-        if (slot != no_slot) [[likely]]
-            return Outcome::added;
-
-        while (ids_.full() && !graves_.empty()) {
-            if (is_grave(entities_[graves_.back()])) bury(graves_.back());
-            graves_.pop_back();
-        }
-        if (time <= buried_) return Outcome::stale;
-        if (ids_.full()) return Outcome::full;
-
-        // Start in the row that its neighbour has just written, so that the two go round together.
-        std::size_t row = 0;
-        if (last_written != no_slot)
-            if (const auto& records = entities_[last_written].track.records(); !records.empty())
-                row = records.slot(records.size() - 1);
-        last_admitted_ = slot = ids_.insert(id);
-        entities_[slot] = Entity{};
-        entities_[slot].track = decltype(Entity::track){pool_.column(slot), row};
-        return Outcome::added;
+        return slot != no_slot ? Outcome::added : enrol(id, time, last_written, slot);
     }
 
     void begin_frame() {
@@ -86,7 +68,7 @@ public:
     }
 
     /// Reports the spawns and despawns that an entity's time has passed, and any that late data has put in its past.
-    void follow_lives(Slot slot, TimeStep step) {
+    LEGATO_NOINLINE void follow_lives(Slot slot, TimeStep step) {
         Entity& entity = entities_[slot];
         const auto& track = entity.track;
         if (entity.shown && track.forgotten_end() >= entity.drawn.spawned) despawn(slot, track.forgotten_end());
@@ -110,7 +92,7 @@ public:
     }
 
     /// For an entity that is not on screen: lets go of one that is dead and has no life to come.
-    void tend(Slot slot, GameTime now) {
+    LEGATO_NOINLINE void tend(Slot slot, GameTime now) {
         const Entity& entity = entities_[slot];
         const auto& records = entity.track.records();
         if (records.empty()) return ids_.erase(slot);
@@ -139,6 +121,25 @@ public:
     }
 
 private:
+    LEGATO_NOINLINE Outcome enrol(const Id& id, GameTime time, Slot last_written, Slot& slot) {
+        while (ids_.full() && !graves_.empty()) {
+            if (is_grave(entities_[graves_.back()])) bury(graves_.back());
+            graves_.pop_back();
+        }
+        if (time <= buried_) return Outcome::stale;
+        if (ids_.full()) return Outcome::full;
+
+        // Start in the row that its neighbour has just written, so that the two go round together.
+        std::size_t row = 0;
+        if (last_written != no_slot)
+            if (const auto& records = entities_[last_written].track.records(); !records.empty())
+                row = records.slot(records.size() - 1);
+        last_admitted_ = slot = ids_.insert(id);
+        entities_[slot] = Entity{};
+        entities_[slot].track = decltype(Entity::track){pool_.column(slot), row};
+        return Outcome::added;
+    }
+
     [[nodiscard]] static bool is_grave(const Entity& entity) noexcept {
         return !entity.shown && entity.check_at == never && entity.track.records().back().ends();
     }

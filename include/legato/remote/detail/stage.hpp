@@ -28,7 +28,7 @@ public:
         if (const Outcome admitted = roster_.admit(id, time, slot); !accepted(admitted)) return admitted;
         Entity& entity = roster_[slot];
         if (!entity.track.continues(time) || time <= closed_) [[unlikely]]
-            return rewrite(slot, time, entity.track.put(time, state, marks));
+            return insert(slot, time, state, marks);
 
         groups_.note_update(entity.group, entity.track.records().back().time, time);
         entity.track.append(time, state, marks);
@@ -76,7 +76,7 @@ public:
     void begin_frame() { roster_.begin_frame(); }
 
     /// Draws every entity, and counts how.
-    void draw(RenderTime time, ReadMode mode, Duration reach, SceneStats& stats) {
+    LEGATO_FLATTEN void draw(RenderTime time, ReadMode mode, Duration reach, SceneStats& stats) {
         if (const GameTime limit = add((std::max)(time.time, groups_.clock()), max_lead); newest_ > limit)
             stats.premature += drop_after(limit);
         groups_.advance(time.time, newest_);
@@ -90,7 +90,7 @@ public:
             if (!glides_.empty()) glide(slot, out, cut, mode, reach);
             ++sources[static_cast<std::size_t>(out.source)];
         };
-        for (Slot slot = 0; slot < roster_.ids().extent(); ++slot) {
+        for (Slot slot = 0, extent = roster_.ids().extent(); slot < extent; ++slot) {
             if (!step(slot)) continue;
             Entity& entity = roster_[slot];
             const Bracket<State> around = bracket(entity, entity.drawn.time, mode);
@@ -132,6 +132,10 @@ private:
         if (Entity& entity = roster_[slot]; entity.check_at != never || !entity.shown) entity.check_at = dawn;
     }
 
+    LEGATO_NOINLINE Outcome insert(Slot slot, GameTime time, const State& state, Marks marks) {
+        return rewrite(slot, time, roster_[slot].track.put(time, state, marks));
+    }
+
     /// Follows a write that may have changed the entity's lives.
     Outcome rewrite(Slot slot, GameTime time, Outcome outcome) {
         if (!accepted(outcome)) return outcome;
@@ -141,7 +145,7 @@ private:
         return outcome;
     }
 
-    std::size_t drop_after(GameTime limit) {
+    LEGATO_NOINLINE std::size_t drop_after(GameTime limit) {
         std::size_t dropped = 0;
         while (!closings_.empty() && closings_.back().time > limit) closings_.erase(closings_.size() - 1);
         newest_ = closed_ = closings_.empty() ? dawn : closings_.back().time;
@@ -182,7 +186,7 @@ private:
             detail::read<Rules>(out, around, time, reach);
     }
 
-    void glide(Slot slot, Sample<State>& sample, bool cut, ReadMode mode, Duration reach) {
+    LEGATO_NOINLINE void glide(Slot slot, Sample<State>& sample, bool cut, ReadMode mode, Duration reach) {
         const Entity& entity = roster_[slot];
         if (cut) glides_[slot].reset();
         glides_[slot].advance(smoothing_, sample, entity.drawn.time, entity.track.records(), [&](GameTime then) {
