@@ -129,6 +129,8 @@ private:
 
     void skip(std::string_view cause) {
         if (++skipped_ <= max_warnings) map_.warnings.push_back({name_, line_, fmt::format("line skipped: {}", cause)});
+        if (skipped_ > max_beatmap_items)
+            fail(line_, fmt::format("it has more than the limit of {} bad lines", max_beatmap_items));
     }
 
     [[nodiscard]] Mode supported_mode() const {

@@ -16,7 +16,7 @@
 namespace legato::formats::osu {
 
 inline constexpr std::size_t max_beatmap_bytes = 16 * mebibyte;
-/// The limit on a map's objects, and again on its timing lines.
+/// The limit on a map's objects, and again on its timing lines and on its bad lines.
 inline constexpr std::size_t max_beatmap_items = 250'000;
 
 enum class Mode : std::uint8_t { taiko = 1, mania = 3 };

@@ -144,6 +144,8 @@ TEST(OsuReader, RefusesTooManyLines) {
                         map_refusal(OsuFile{.objects = repeated("0,0,0,1,0\n", over)}.text()));
     EXPECT_PRED_FORMAT2(IsSubstring, "[TimingPoints] has more than the limit of 250000",
                         map_refusal(OsuFile{.timing = repeated("0,1\n", over)}.text()));
+    EXPECT_PRED_FORMAT2(IsSubstring, "limit of 250000 bad lines",
+                        map_refusal(OsuFile{.timing = repeated(",\n", over)}.text()));
 }
 
 TEST(OsuReader, NamesAMapByTheMd5OfItsBytes) {

@@ -3,6 +3,7 @@
 #include "tests/support/reference.hpp"
 
 #include <sstream>
+#include <thread>
 
 namespace legato::test {
 namespace {
@@ -218,6 +219,25 @@ TEST(Scroller, OverlappingTimeAtFindsThePointThatAScanWould) {
             ASSERT_NEAR(ms(scroller.time_at(position, now)), ms(now) + position * 1.5 / multiplier, 1e-5);
         }
     }
+}
+
+TEST(Scroller, GivesTheSameAnswersOnManyThreadsAtOnce) {
+    const Scroller shared = scroller_of(sequential, {{at(0), 1}, {at(300), 0}, {at(500), 3}, {at(800), 0.5}});
+    const auto answers = [&shared] {
+        std::vector<double> all;
+        for (int i = 0; i < 1000; ++i) {
+            const Scroller own{shared.map(), {.algorithm = overlapping}};
+            all.insert(all.end(), {shared.position_at(at(i), at(400)), ms(shared.display_start(at(i), 40)),
+                                   ms(own.time_at(i, at(400)))});
+        }
+        return all;
+    };
+    std::array<std::vector<double>, 3> results;
+    std::vector<std::thread> threads;
+    threads.reserve(results.size());
+    for (auto& result : results) threads.emplace_back([&] { result = answers(); });
+    for (std::thread& thread : threads) thread.join();
+    for (const auto& result : results) EXPECT_EQ(result, answers());
 }
 
 TEST(ScrollerConformance, MatchesTheReferenceValues) {
