@@ -31,6 +31,7 @@ if(UNIX AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize
     add_subdirectory(package)
 endif()
 add_subdirectory(remote)
+add_subdirectory(soak)
 add_subdirectory(adapters)
 add_subdirectory(compile)
 add_subdirectory(playback)

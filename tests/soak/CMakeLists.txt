@@ -1,0 +1,8 @@
+add_executable(legato_soak main.cpp)
+legato_internal(legato_soak)
+target_link_libraries(legato_soak PRIVATE legato_sim)
+
+# ./dev soak runs the 30 days. Three hours have every kind of mishap.
+if(NOT CMAKE_CROSSCOMPILING AND CMAKE_BUILD_TYPE STREQUAL "Release")
+    add_test(NAME soak.three_hours COMMAND legato_soak 3)
+endif()
