@@ -81,25 +81,65 @@ TEST(WholeLoop, MissesFewerThanFixedBuffersOnTheBuiltInNetworks) {
     expect_fewer_misses_than_fixed_buffers(sim::builtin_networks(3, 60s));
 }
 
-TEST(WholeLoop, ASteadyFrameAllocatesNothing) {
+/// A client and a server with no network between them, and one frame to each tick.
+struct Wired {
+    void run(int frames) {
+        for (; frames > 0; --frames, now += tick_rate.interval()) {
+            if (server_runs) serve();
+            if (!client_runs) continue;
+            client.receive(now, snapshot);
+            const Vec3 stick{static_cast<float>(frames % 3 - 1), 0, 0};
+            const auto packet = client.play(now, *client.pacer.advance(now), stick);
+            if (packet && server_runs) server.receive(tick_rate.time_of(snapshot.tick), *packet);
+        }
+    }
+
+    void serve() {
+        const std::int64_t tick = snapshot.tick + 1;
+        if (const auto aim = server.simulate(tick).input.aim)
+            hits += server.past.rewind(tick_rate.time_of(tick), aim->sight).sample(Server::target_id) ? 1 : 0;
+        snapshot = server.snapshot(tick);
+    }
+
     Server server;
     Client client;
-    const std::size_t allocations = allocations_in([&] {
-        for (std::int64_t tick = 0; tick < 600; ++tick) {
-            const GameTime time = tick_rate.time_of(tick);
-            const LocalTime now{time.time_since_epoch()};
-            server.player.position.x += tick % 50 == 0 ? 1.0F : 0.0F;
-            if (const auto aim = server.simulate(tick).input.aim) {
-                EXPECT_TRUE(server.past.rewind(time, aim->sight).sample(Server::target_id));
-            }
-            client.receive(now, server.snapshot(tick));
-            if (const auto packet = client.play(now, *client.pacer.advance(now), {1, 0, 0}))
-                server.receive(time, *packet);
+    StatePacket snapshot;
+    LocalTime now{};
+    bool server_runs = true, client_runs = true;
+    int hits = 0;
+};
+
+TEST(WholeLoop, AfterALongStallOfEitherSideThePredictionIsExactAgain) {
+    for (bool Wired::* const runs : {&Wired::client_runs, &Wired::server_runs})
+        for (const int stall : {30, 120, 900}) {
+            Wired game;
+            game.run(300);
+            game.*runs = false;
+            game.run(stall);
+            game.*runs = true;
+            game.run(120);
+
+            const PredictionStats predicted = game.client.player.stats();
+            const std::uint64_t fresh = game.server.inputs.stats().fresh;
+            game.run(300);
+            EXPECT_EQ(game.client.pacer.stats().jumps, 1U) << stall;
+            EXPECT_EQ(game.client.player.stats().accepted, predicted.accepted + 300) << stall;
+            EXPECT_EQ(game.client.player.stats().corrections, predicted.corrections) << stall;
+            EXPECT_EQ(game.server.inputs.stats().fresh, fresh + 300) << stall;
         }
-    });
-    EXPECT_EQ(allocations, 0U);
-    EXPECT_GT(server.inputs.stats().fresh, 550U);
-    EXPECT_GT(client.player.stats().corrections, 10U);
+}
+
+TEST(WholeLoop, ASteadyFrameAllocatesNothing) {
+    Wired game;
+    EXPECT_EQ(allocations_in([&] {
+                  for (int shove = 0; shove < 12; ++shove) {
+                      game.run(50);
+                      game.server.player.position.x += 1;
+                  }
+              }),
+              0U);
+    EXPECT_GT(game.hits, 550);
+    EXPECT_GT(game.client.player.stats().corrections, 10U);
 }
 
 TEST(WholeLoopConformance, HoldsOnTheRecordedNetworks) {
