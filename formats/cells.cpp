@@ -17,6 +17,13 @@ constexpr std::size_t max_number_length = 64;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+/// A spreadsheet's error cells, such as #N/A and #DIV/0!, begin as a comment does.
+bool is_comment(std::string_view text) {
+    if (!text.starts_with('#') || text.starts_with("#N/A")) return false;
+    const std::size_t end = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
+    return end == 1 || end == std::string_view::npos || (text[end] != '!' && text[end] != '?');
+}
+
 /// `cell` with an ASCII minus, and a space for each of the other signs that group thousands.
 std::string plain_signs(std::string_view cell) {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 6> signs{
@@ -65,8 +72,7 @@ bool Rows::next() {
 void Rows::read_row() {
     cells_.clear();
     line_ = next_line_++;
-    // "#N/A" is a spreadsheet's empty cell.
-    if (rest_.starts_with('#') && !rest_.starts_with("#N/A")) {
+    if (is_comment(rest_)) {
         rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
     }
     for (;; rest_.remove_prefix(1)) {

@@ -45,6 +45,8 @@ void require_text(std::string_view bytes) {
     }
     const std::string head = decode_text(bytes.substr(0, 4096));
     if (head.find('\0') != std::string::npos) fail("this is not text in UTF-8 or UTF-16");
+    // Such bytes can triple in decoding, and no table or log holds so many.
+    if (count_beyond_ascii(bytes) > 16 * mebibyte) fail("this is not a table or a log: over 16 MiB of it is not ASCII");
     if (bytes.size() <= 4096 && trim(head).empty()) fail("the file is empty");
 }
 

@@ -66,9 +66,14 @@ bool looks_like_utf16(std::string_view bytes, std::size_t high) {
 
 } // namespace
 
+std::size_t count_beyond_ascii(std::string_view bytes) noexcept {
+    return static_cast<std::size_t>(std::ranges::count_if(bytes, [](char c) { return (c & 0x80) != 0; }));
+}
+
 std::string valid_utf8(std::string_view bytes) {
     std::string text;
-    text.reserve(bytes.size());
+    // Room for every such byte to be replaced: to grow a large text would double it.
+    text.reserve(bytes.size() + 2 * count_beyond_ascii(bytes));
     while (!bytes.empty()) {
         std::size_t good = 0;
         while (good < bytes.size()) {

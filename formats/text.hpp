@@ -14,6 +14,8 @@ namespace legato::formats {
 /// `bytes` with everything that is not UTF-8 replaced by U+FFFD.
 [[nodiscard]] std::string valid_utf8(std::string_view bytes);
 
+[[nodiscard]] std::size_t count_beyond_ascii(std::string_view bytes) noexcept;
+
 struct Line {
     std::string_view text;  ///< Without its ending.
     std::size_t number = 0; ///< From 1.

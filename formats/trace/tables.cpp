@@ -19,11 +19,14 @@ std::optional<double> unless_blank(double cell) { return std::isnan(cell) ? std:
 
 double arrival_of(const DraftProbe& probe) { return probe.sent_ms + probe.delay_ms.value_or(0); }
 
-/// A game that is stopped leaves its last row half written, with an arrival that lacks its last digits.
+/// A game that is stopped leaves its last row half written, with a number that lacks its last digits.
 void drop_torn_row(Draft& draft) {
     if (draft.probes.size() < 2) return;
     const DraftProbe &last = draft.probes.back(), &before = draft.probes[draft.probes.size() - 2];
-    if (!last.delay_ms || !before.delay_ms || *before.delay_ms - *last.delay_ms < 1000) return;
+    const bool stamp_is_cut =
+        before.sent_ms - last.sent_ms > max_reordering_ms || (!last.delay_ms && last.sent_ms < before.sent_ms);
+    const bool arrival_is_cut = last.delay_ms && before.delay_ms && *before.delay_ms - *last.delay_ms >= 1000;
+    if (!stamp_is_cut && !arrival_is_cut) return;
     draft.warnings.push_back({{}, last.line, "the file ends in the middle of this row, which was left out"});
     draft.probes.pop_back();
 }
@@ -80,7 +83,7 @@ std::optional<double> steady_interval(const std::vector<DraftProbe>& probes) {
 void add_losses(Draft& draft) {
     const auto interval = steady_interval(draft.probes);
     if (!interval) {
-        draft.assumptions.emplace_back("nothing was lost: the stamps are too uneven for a missing one to show");
+        draft.assumptions.emplace_back("no row is missing: the stamps are too uneven for a lost snapshot to show");
         return;
     }
     const std::vector<DraftProbe> logged = std::exchange(draft.probes, {});
@@ -142,9 +145,7 @@ Draft read_arrival_log(std::string_view text, const Header& header) {
         draft.rebase(0);
         draft.assumptions.emplace_back("the two clocks differ, so delays count from the fastest snapshot");
     }
-    const bool marks_losses =
-        std::ranges::any_of(draft.probes, [](const DraftProbe& probe) { return !probe.delay_ms; });
-    if (!marks_losses) add_losses(draft);
+    add_losses(draft);
     return draft;
 }
 

@@ -6,3 +6,4 @@ function(legato_browser_test name)
 endfunction()
 
 legato_browser_test(chart)
+legato_browser_test(lab)

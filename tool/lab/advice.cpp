@@ -69,22 +69,22 @@ void choose_view(const Table& table, Advice& advice) {
 // The programs samples/docs/*lab_*.cpp compile each of these, and a test compares them.
 
 constexpr std::string_view linear_code = R"(#include <legato/batch.hpp>
-#include <legato/remote/render_clock.hpp>
+#include <legato/remote.hpp>
 
 constexpr std::chrono::milliseconds smoothness{{{smoothness}}};
 legato::RenderClock render_clock{{{{.smoothness = smoothness}}}};
-legato::PoseBatch poses{{{{.entities = {entities}, .capacity = {capacity}}}}};
+legato::PoseBatch crowd{{{{.entities = {entities}, .capacity = {capacity}}}}};
 )";
 
-constexpr std::string_view moving_code = R"(#include <legato/remote/remote_view.hpp>
-#include <legato/remote/render_clock.hpp>
+constexpr std::string_view moving_code = R"(#include <legato/remote.hpp>
 
 struct Entity {{
     legato::Vec3 position, velocity;
     legato::Quat rotation;
 }};
-static constexpr auto rules =
-    legato::fields(legato::linear(&Entity::position).moving(&Entity::velocity), legato::rotation(&Entity::rotation));
+static constexpr auto rules = legato::fields(
+    legato::linear(&Entity::position).moving(&Entity::velocity),
+    legato::rotation(&Entity::rotation));
 )";
 
 constexpr std::string_view hermite_code = R"(static constexpr auto curved = legato::hermite(rules);
@@ -97,10 +97,13 @@ legato::RemoteView<Entity, curved> view{{{{.capacity = {capacity}}}}};
 
 constexpr std::string_view extrapolated_code = R"(
 constexpr std::chrono::milliseconds smoothness{{{smoothness}}}, reach{{{reach}}};
-legato::RenderClock render_clock{{{{.smoothness = smoothness, .extrapolation = reach}}}};
+legato::RenderClock render_clock{{
+    {{.smoothness = smoothness, .extrapolation = reach}}}};
 // One for each entity:
 legato::RemoteView<Entity, rules> view{{
-    {{.capacity = {capacity}, .mode = legato::ReadMode::extrapolate, .max_extrapolation = reach}}}};
+    {{.capacity = {capacity},
+     .mode = legato::ReadMode::extrapolate,
+     .max_extrapolation = reach}}}};
 )";
 
 } // namespace

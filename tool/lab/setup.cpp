@@ -2,6 +2,7 @@
 
 #include "formats/trace.hpp"
 #include "sim/networks.hpp"
+#include "tool/lab/crowd.hpp"
 #include "tool/lab/path.hpp"
 
 #include <fmt/core.h>
@@ -15,8 +16,9 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t max_traces = 32;
-constexpr std::size_t max_probes = 4'000'000; ///< Of all traces together.
-constexpr double max_steps = 4'000'000;       ///< Frames, or snapshots, of all traces together.
+constexpr std::size_t max_probes = 4'000'000;     ///< Of all traces together.
+constexpr double max_steps = 4'000'000;           ///< Frames, or snapshots, of all traces together.
+constexpr std::size_t max_kept_poses = 8'000'000; ///< Entities times capacity.
 
 /// A shorter trace leaves next to nothing to score after the warm-up.
 constexpr Duration least_scorable = sim::warm_up_end.time_since_epoch() + 1s;
@@ -24,11 +26,8 @@ constexpr Duration least_scorable = sim::warm_up_end.time_since_epoch() + 1s;
 constexpr Duration least_telling = 30s;
 constexpr std::size_t least_probes = 500;
 
-constexpr std::string_view how_to_record =
-    "To record a better trace, run `ping -D -i 0.02 -c 6000 HOST > trace.txt` on Linux, or "
-    "`irtt client -i 20ms -d 2m -o trace.json HOST` on any system";
-
-void require_range(std::string_view flag, double value, double least, double most) {
+template <class Number>
+void require_range(std::string_view flag, Number value, int least, int most) {
     if (!(value >= least && value <= most))
         formats::fail(fmt::format("{} is {}, but must be from {} to {}", flag, value, least, most));
 }
@@ -63,6 +62,14 @@ std::string weakness(const sim::Trace& trace, Duration spacing, Duration interva
     return causes;
 }
 
+/// Two minutes of probes, at least as dense as the snapshots.
+std::string how_to_record(Duration interval) {
+    const std::int64_t ms = std::min<std::int64_t>(interval / 1ms, 20);
+    return fmt::format("To record a better trace, run `ping -D -i {} -c {} HOST > trace.txt` on Linux, or `irtt client "
+                       "-i {}ms -d 2m -o trace.json HOST` on any system",
+                       static_cast<double>(ms) / 1000, 120'000 / ms, ms);
+}
+
 Network read_network(const std::string& path, TickRate send_rate) {
     formats::TraceFile file = formats::read_trace(path).value();
     const Duration spacing = formats::probe_spacing(file.trace), interval = send_rate.interval();
@@ -71,7 +78,7 @@ Network read_network(const std::string& path, TickRate send_rate) {
     Network network{std::move(file.trace), origin, std::move(file.assumptions), std::move(file.warnings)};
 
     if (const std::string causes = weakness(network.trace, spacing, interval); !causes.empty())
-        network.warnings.push_back({path, 0, fmt::format("{}. {}", causes, how_to_record)});
+        network.warnings.push_back({path, 0, fmt::format("{}. {}", causes, how_to_record(interval))});
     if (file.format == formats::TraceFormat::arrival_log && std::chrono::abs(spacing - interval) > interval / 10) {
         network.assumptions.push_back(fmt::format(
             "the game will send at --send-rate, not {:.3g} times a second as logged", 1 / to_seconds(spacing)));
@@ -128,10 +135,13 @@ std::vector<Network> builtin_networks(std::uint64_t seed) {
 Setup set_up(const LabOptions& options, const Progress& progress) {
     require_range("--send-rate", options.send_rate, 1, 240);
     require_range("--fps", options.fps, 10, 1000);
-    require_range("--entities", static_cast<double>(options.entities), 1, 100'000);
+    require_range("--entities", options.entities, 1, 100'000);
     if (options.traces.size() > max_traces) formats::fail(fmt::format("too many traces: the limit is {}", max_traces));
 
     const TickRate send_rate{static_cast<std::int32_t>(std::lround(options.send_rate * 1000)), 1000};
+    if (const std::size_t most = max_kept_poses / capacity_for(send_rate);
+        static_cast<std::size_t>(options.entities) > most)
+        formats::fail(fmt::format("--entities is {}, but at this send rate the limit is {}", options.entities, most));
     formats::Motion motion =
         options.motion ? formats::read_motion(*options.motion).value() : builtin_motion(options.seed);
     return {.networks =

@@ -30,7 +30,7 @@ function ticksOf({ most, step }) {
 }
 
 /**
- * An empty chart with its grid and labels, and the functions that place values on it. Values past the top are put on it.
+ * An empty chart with its grid and labels, and the functions that place values on it. The top edge clamps them.
  * @param {{width: number, height: number, across: Axis, up: Axis, label: string, gutter?: number}} layout
  *   `gutter` is room to leave under the plot.
  */

@@ -22,7 +22,7 @@ export class Replay {
   #seek = byId("seek", HTMLInputElement);
   #palette = readPalette();
   #clip = report.networks[0].clip;
-  #camera = camerasFor(this.#clip);
+  #cameras = camerasFor(this.#clip);
   #position = 0; // In frames.
   #playing = false;
   #closeUp = true;
@@ -63,7 +63,8 @@ export class Replay {
       this.#position = Math.min(1 / clip.step, clip.truth.x.length - 1); // Far enough in to have a trail.
     }
     this.#clip = clip;
-    this.#camera = camerasFor(clip);
+    this.#cameras = camerasFor(clip);
+    byId("follow", HTMLElement).hidden = !this.#cameras.closeUp;
     this.#onFrame = onFrame;
     this.#seek.max = String(clip.truth.x.length - 1);
     this.#panes[2].select.selectedIndex = focus;
@@ -88,7 +89,7 @@ export class Replay {
   #tick(now, last) {
     const seconds = Math.min((now - last) / 1000, 0.1) * Number(byId("speed", HTMLSelectElement).value);
     const frames = seconds / this.#clip.step;
-    // On a display that is near the clip's own rate, show each frame once: a beat between the two would look like a stall.
+    // On a display near the clip's own rate, show each frame once: a beat between the two would look like a stall.
     this.#position = (this.#position + (Math.abs(frames - 1) < 0.1 ? 1 : frames)) % this.#clip.truth.x.length;
     this.#paint();
     this.#request = requestAnimationFrame((next) => this.#tick(next, now));
@@ -96,7 +97,7 @@ export class Replay {
 
   #paint() {
     const [clip, palette, frame] = [this.#clip, this.#palette, Math.floor(this.#position)];
-    const camera = this.#camera(frame, this.#closeUp);
+    const camera = (this.#closeUp && this.#cameras.closeUp?.(frame)) || this.#cameras.whole;
     for (const { element, select, stage, strip, behind, bad } of this.#panes) {
       const drawn = clip.drawn[select.selectedIndex];
       const { clock } = report.policies[select.selectedIndex];

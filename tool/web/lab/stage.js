@@ -10,31 +10,34 @@ import { roundStep } from "./axes.js";
 const trailSeconds = 0.4;
 
 export function readPalette() {
-  const [newest, fixed, legato, bad, line, text, muted] = ["violet", "blue", "accent", "red", "line", "text", "muted"].map(themeColor);
+  const [newest, fixed, legato, bad] = ["violet", "blue", "accent", "red"].map(themeColor);
+  const [line, text, muted] = ["line", "text", "muted"].map(themeColor);
   return { newest, fixed, legato, bad, line, text, muted };
 }
 
 /**
- * Gives the camera for any frame: over the whole clip, or close up, where it glides along with the truth.
+ * A camera over the whole clip, and one for each frame that glides along with the truth. A motion that crosses its
+ * whole range within a trail has no close-up.
  * @param {Clip} clip
- * @returns {(frame: number, closeUp: boolean) => Camera}
+ * @returns {{whole: Camera, closeUp: ((frame: number) => Camera) | null}}
  */
 export function camerasFor({ truth: { x, y }, step }) {
   const [left, right, low, high] = [Math.min(...x), Math.max(...x), Math.min(...y), Math.max(...y)];
-  const whole = { x: (left + right) / 2, y: (low + high) / 2, radius: Math.max(0.6 * (right - left), 0.6 * (high - low), 0.01) };
+  const extent = Math.max(right - left, high - low, 0.02);
+  const whole = { x: (left + right) / 2, y: (low + high) / 2, radius: 0.6 * extent };
   const speeds = x.slice(1).map((_, i) => Math.hypot(x[i + 1] - x[i], y[i + 1] - y[i]) / step);
   const brisk = speeds.sort((a, b) => a - b)[Math.floor(0.9 * speeds.length)] ?? 0;
-  const radius = Math.max(0.62 * brisk * trailSeconds, 0.01);
+  const radius = Math.max(0.65 * brisk * trailSeconds, 0.01);
   const reach = Math.round(trailSeconds / step);
 
-  return (frame, closeUp) => {
-    if (!closeUp || radius > 0.7 * whole.radius) return whole;
+  const closeUp = (/** @type {number} */ frame) => {
     const mean = (/** @type {number[]} */ values) => {
       const recent = values.slice(Math.max(frame - reach, 0), frame + 1);
       return recent.reduce((sum, value) => sum + value) / recent.length;
     };
     return { x: mean(x), y: mean(y), radius };
   };
+  return { whole, closeUp: radius < 0.7 * whole.radius ? closeUp : null };
 }
 
 /**
@@ -57,7 +60,7 @@ function begin(canvas) {
  */
 export function paintStage(canvas, { clip, drawn, frame, camera, color, palette }) {
   const { pen, width, height } = begin(canvas);
-  const scale = Math.min(width, 1.3 * height) / (2 * camera.radius) / 1.15;
+  const scale = Math.min(width, height) / (2 * camera.radius);
   if (!(scale > 0)) return;
   const [originX, originY] = [width / 2 - camera.x * scale, height / 2 + camera.y * scale];
   /** @type {(track: Track, index: number) => [number, number]} */

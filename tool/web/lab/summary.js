@@ -63,8 +63,8 @@ export function showSummary(networks, table) {
     `${nameOf(networks)} · ${motion.name}${motion.synthetic ? " (synthetic motion)" : ""} · ${game}`;
   showHeadline(ours, fixed);
   byId("lead", HTMLElement).textContent =
-    `On ${nameOf(networks)}, with smoothness set to ${policies[advice.policy].smoothness} ms, ${percent(ours.bad)} of ` +
-    `its frames stall or skip. With the fixed buffer, ${percent(fixed.bad)} do.`;
+    `On ${nameOf(networks)}, with smoothness set to ${policies[advice.policy].smoothness}\u00a0ms, ` +
+    `${percent(ours.bad)} of its frames stall or skip. With the fixed buffer, ${percent(fixed.bad)} do.`;
   byId("tiles", HTMLElement).replaceChildren(
     tile("Delay", ours.delay, fixed.delay, ms),
     tile("Bad frames", ours.bad, fixed.bad, percent),
@@ -83,7 +83,8 @@ export function showSummary(networks, table) {
 export function showTable(table, focus, pick) {
   const rows = report.policies.map(({ label, clock, target }, policy) => {
     const { delay, bad, error, offPath, cost } = table[policy];
-    const button = html("button", { type: "button", class: "key dot", "aria-pressed": String(policy === focus) }, label);
+    const button = html("button", { type: "button", class: "key dot" }, label);
+    button.ariaPressed = String(policy === focus);
     if (policy === report.advice.policy) button.append(html("span", { class: "badge" }, "advised"));
     const row = html(
       "tr",
@@ -106,7 +107,7 @@ export function showAdvice() {
   const scope = report.networks.length > 1 ? [html("p", { class: "muted" }, "For all the networks together.")] : [];
   byId("reasons", HTMLElement).replaceChildren(...scope, ...reasons.map((reason) => html("p", {}, reason)));
   const listing = byId("code", HTMLPreElement);
-  listing.replaceChildren(...code.trimEnd().split("\n").map((line) => html("span", {}, line)));
+  listing.textContent = code;
 
   const copy = byId("copy", HTMLButtonElement);
   copy.addEventListener("click", async () => {
@@ -122,8 +123,9 @@ export function showAdvice() {
 }
 
 export function showSources() {
-  const items = report.networks.map(({ name, origin, assumptions }) =>
-    html("li", {}, html("b", {}, name), `: ${origin}.`, assumptions.length ? ` Assumed: ${assumptions.join("; ")}.` : ""),
-  );
+  const items = report.networks.map(({ name, origin, assumptions }) => {
+    const assumed = assumptions.length > 0 ? ` Assumed: ${assumptions.join("; ")}.` : "";
+    return html("li", {}, html("b", {}, name), `: ${origin}.${assumed}`);
+  });
   byId("sources", HTMLElement).replaceChildren(...items);
 }

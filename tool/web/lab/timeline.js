@@ -40,7 +40,8 @@ function timeline(network, focus, width, height) {
   const { clock } = report.policies[focus];
   const up = delayAxis([slowest, ours.delay, fixed.delay]);
   const label = `Delay over time on ${name}`;
-  const { root, x, y, left, right, top, bottom } = chart({ width, height, across: timeAxis(seconds, width), up, label, gutter: 36 });
+  const across = timeAxis(seconds, width);
+  const { root, x, y, left, right, top, bottom } = chart({ width, height, across, up, label, gutter: 36 });
 
   const sliceWidth = (right - left) / slowest.length;
   const centre = (/** @type {number} */ slice) => left + (slice + 0.5) * sliceWidth;
@@ -106,9 +107,11 @@ function timeline(network, focus, width, height) {
  */
 export function showTimelines(networks, replayed, focus) {
   const { label, clock } = report.policies[focus];
-  Object.assign(byId("focus-key", HTMLElement), { className: `key line ${clock}`, textContent: label, hidden: focus === fixedPolicy });
+  const key = byId("focus-key", HTMLElement);
+  Object.assign(key, { className: `key line ${clock}`, textContent: label, hidden: focus === fixedPolicy });
   const holder = byId("timelines", HTMLElement);
-  const charts = networks.map((network) => timeline(network, focus, holder.clientWidth, networks.length > 1 ? 160 : 280));
+  const height = networks.length > 1 ? 160 : 280;
+  const charts = networks.map((network) => timeline(network, focus, holder.clientWidth, height));
   holder.replaceChildren(...charts.map(({ element }) => element));
   return charts[networks.indexOf(replayed)].showPlayhead;
 }

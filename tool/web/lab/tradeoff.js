@@ -7,6 +7,9 @@ import { fixedPolicy, ms, percent, report } from "./report.js";
 /** @import { Figures, Policy } from "./report.js" */
 /** @typedef {{x: number, y: number, width: number}} Box A line of text, by its centre. */
 
+/** @type {(a: Box, b: Box) => boolean} */
+const touch = (a, b) => Math.abs(a.x - b.x) <= (a.width + b.width) / 2 + 5 && Math.abs(a.y - b.y) <= 13;
+
 /**
  * Finds a place beside a point where a label covers none of `taken`, and adds it to them. Null if there is none.
  * @param {string} text
@@ -17,13 +20,13 @@ import { fixedPolicy, ms, percent, report } from "./report.js";
  */
 function placeLabel(text, x, y, taken, plot) {
   const width = 7 * text.length;
-  const aside = 13 + width / 2;
-  const places = [[aside, -7], [aside, 0], [0, -18], [-aside, 0], [-aside, -14], [0, 18], [aside, 14], [-aside, 14]];
+  const aside = 14 + width / 2;
+  const places = [[aside, -7], [aside, 0], [0, -18], [-aside, 0], [-aside, -14], [0, 18], [aside, 14], [0, 33]];
   const box = places
     .map(([dx, dy]) => ({ x: x + dx, y: y + dy, width }))
     .filter((at) => at.x - width / 2 > plot.left && at.x + width / 2 < plot.right + 14)
     .filter((at) => at.y >= plot.top && at.y < plot.bottom - 5)
-    .find((at) => taken.every((other) => Math.abs(at.x - other.x) > (width + other.width) / 2 + 2 || Math.abs(at.y - other.y) > 13));
+    .find((at) => !taken.some((other) => touch(at, other)));
   if (!box) return null;
   taken.push(box);
   return svg("text", { x: box.x, y: box.y + 4, "text-anchor": "middle" }, text);
@@ -49,7 +52,8 @@ export function showTradeoff(table, focus, pick) {
   const knob = rows.filter(({ policy }) => isOnKnob(policy));
   const across = roundAxis(1.05 * Math.max(...rows.map(({ delay }) => delay), 1), holder.clientWidth / 70, " ms");
   const up = roundAxis(1.2 * Math.max(table[fixedPolicy].bad, ...knob.map(({ bad }) => bad), 0.4), 6, "%");
-  const plot = chart({ width: holder.clientWidth, height: 300, across, up, label: "Delay against bad frames" });
+  const { clientWidth: width, clientHeight: height } = holder;
+  const plot = chart({ width, height, across, up, label: "Delay against bad frames" });
   const { root, x, y } = plot;
   root.append(svg("path", { class: "curve legato", d: pathThrough(knob.map(({ delay, bad }) => [x(delay), y(bad)])) }));
 
@@ -57,15 +61,17 @@ export function showTradeoff(table, focus, pick) {
   const shown = rows.filter(({ policy, index }) => policy.view !== "hermite" || index === focus);
   const taken = shown.map(({ delay, bad }) => ({ x: x(delay), y: y(bad), width: 12 }));
   const rank = (/** @type {typeof rows[0]} */ row) => (row.index === focus ? 0 : isOnKnob(row.policy) ? 2 : 1);
-  const points = shown.toSorted((a, b) => rank(a) - rank(b)).map(({ delay, bad, policy, index }) => {
+  const points = shown.toSorted((a, b) => rank(a) - rank(b)).map(({ delay, bad, policy, index }, place, sorted) => {
     const [cx, cy, offScale] = [x(delay), y(bad), bad > up.most];
+    const covered = sorted.slice(0, place).some((above) => Math.hypot(x(above.delay) - cx, y(above.bad) - cy) < 10);
+    const name = shortName(policy) + (offScale ? `, ${percent(bad)}` : "");
     const point = svg(
       "g",
       { class: `point ${policy.clock}` },
       svg("title", {}, `${policy.label}: ${ms(delay)}, ${percent(bad)} bad`),
       offScale ? svg("path", { d: `M${cx} ${cy - 9}l8 14h-16z` }) : svg("circle", { cx, cy, r: 6 }),
       index === focus ? svg("circle", { class: "halo", cx, cy, r: 10 }) : "",
-      placeLabel(shortName(policy) + (offScale ? `, ${percent(bad)}` : ""), cx, cy, taken, plot) ?? "",
+      covered ? "" : (placeLabel(name, cx, cy, taken, plot) ?? ""),
     );
     point.addEventListener("click", () => pick(index));
     return point;
