@@ -13,4 +13,6 @@ if(LEGATO_BUILD_BATCH)
     endif()
     target_sources(legato_bench PRIVATE batch.cpp stream.cpp)
     target_link_libraries(legato_bench PRIVATE legato::batch hwy::hwy)
+    # `stream` must choose among the same vector targets.
+    target_compile_definitions(legato_bench PRIVATE "$<TARGET_PROPERTY:legato_batch,COMPILE_DEFINITIONS>")
 endif()

@@ -41,8 +41,10 @@ struct Frame {
     std::vector<Source> sources;
 };
 
-inline double length(Vec3 v) { return std::hypot(double{v.x}, double{v.y}, double{v.z}); }
-inline double length(Quat q) { return std::hypot(length(Vec3{q.x, q.y, q.z}), double{q.w}); }
+inline double length(Vec3 v) {
+    return std::hypot(static_cast<double>(v.x), static_cast<double>(v.y), static_cast<double>(v.z));
+}
+inline double length(Quat q) { return std::hypot(length(Vec3{q.x, q.y, q.z}), static_cast<double>(q.w)); }
 
 /// The angle of the turn from one unit quaternion to the other.
 inline double degrees_between(Quat a, Quat b) {
