@@ -9,7 +9,7 @@ if(TARGET legato_formats)
     add_subdirectory(loop)
 endif()
 
-target_sources(legato_bench PRIVATE scroll_bench.cpp)
+target_sources(legato_bench PRIVATE clock_bench.cpp scroll_bench.cpp)
 target_link_libraries(legato_bench PRIVATE legato_sim)
 if(TARGET legato_formats)
     target_link_libraries(legato_bench PRIVATE legato_formats)

@@ -20,9 +20,6 @@ constexpr int jitter_memory = 20;       // Snapshots.
 constexpr Duration largest_jitter = 1s; // More is an outage or a freeze.
 constexpr Duration even_within = 700us; // Stamps in whole milliseconds still count as even.
 
-// Whether a gap can be one interval, unevenly stamped.
-bool plausible(Duration gap, Duration interval) noexcept { return gap >= interval * 3 / 5 && gap <= interval * 8 / 5; }
-
 } // namespace
 
 bool Cadence::observe(LocalTime now, GameTime stamp, GameTime newest) noexcept {
@@ -52,36 +49,36 @@ bool Cadence::remember(GameTime stamp) noexcept {
 }
 
 bool Cadence::learn_interval(Duration gap) noexcept {
-    const Duration error = std::chrono::abs(gap - interval_);
-    const bool longer = gap > interval_;
-    if (error <= interval_ / 20) {
-        run_ = {};
-    } else {
-        if (run_.count == 0 || run_.longer != longer) run_ = {.longer = longer, .shortest = gap};
-        run_ = {longer, run_.count + 1, run_.total + gap, std::min(run_.shortest, gap), std::max(run_.longest, gap)};
-    }
+    const Fit fit = classify(gap);
+    // Uneven stamps also give runs of gaps that are a little off, but not by the same amount.
+    const bool continues = fit == run_.fit && (fit != Fit::off || std::chrono::abs(gap - run_.shortest) <= gap / 50);
+    run_ = continues ? Run{fit, run_.count + 1, run_.total + gap, std::min(run_.shortest, gap)} : Run{fit, 1, gap, gap};
 
     if (run_proves_new_rate()) {
-        interval_ = run_.shortest;
+        interval_ = fit == Fit::too_long ? run_.shortest : run_.total / run_.count;
         support_ = std::min(run_.count, full_support);
         run_ = {};
         return true;
     }
-    if (plausible(gap, interval_)) {
+    if (fit == Fit::exact) run_ = {};
+    if (fit == Fit::exact || fit == Fit::off) {
         support_ = std::min(support_ + 1, full_support);
+        unevenness_ += (std::chrono::abs(gap - interval_) - unevenness_) / support_;
         interval_ += (gap - interval_) / support_;
-        unevenness_ += (error - unevenness_) / support_;
     }
     return false;
 }
 
+Cadence::Fit Cadence::classify(Duration gap) const noexcept {
+    if (gap > interval_ * 8 / 5) return Fit::too_long;
+    if (gap < interval_ * 3 / 5) return Fit::too_short;
+    return std::chrono::abs(gap - interval_) > interval_ / 50 ? Fit::off : Fit::exact;
+}
+
 bool Cadence::run_proves_new_rate() const noexcept {
-    if (run_.count == 0) return false;
     if (support_ == 0) return true;
-    const bool far_off = !plausible(run_.longer ? run_.shortest : run_.longest, interval_);
-    if (far_off && !run_.longer && 2 * run_.count >= support_) return true;
-    const bool alike = run_.longest - run_.shortest <= interval_ / 50;
-    return (far_off || alike) && run_.count >= 3 && run_.total >= new_rate_proof;
+    if (run_.fit == Fit::too_short && 2 * run_.count >= support_) return true; // Loss cannot shorten a gap.
+    return run_.count >= 3 && run_.total >= new_rate_proof;
 }
 
 void Cadence::learn_loss(Duration gap) noexcept {

@@ -10,10 +10,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration recent_span = 500ms; // TUNE // Six of these: how long a slower route takes to be believed.
+constexpr Duration recent_span = 300ms; // Six of these: how long a slower route takes to be believed.
 constexpr Duration trend_span = 700ms;  // Four slopes between these must agree before the rate leaves 1.
-constexpr Duration new_route = 15ms;    // TUNE
-constexpr double new_rate = 0.003;
+constexpr Duration new_route = 25ms;    // The least step that counts as one. Arrivals timed by frame make smaller ones.
+constexpr double new_speed = 0.006;     // The least change of rate that counts as one.
+constexpr double notable_drift = 0.003; // Less is lost in the noise of a slope.
+constexpr double drift_tolerance = 0.6; // As a share of the drift.
 constexpr double slowest_rate = 0.1;
 constexpr double fastest_rate = 4;
 
@@ -29,16 +31,14 @@ bool LinkClock::observe(LocalTime now, GameTime stamp) noexcept {
     const Duration progress = std::max(std::min(sub(now, newest_.local), sub(stamp, newest_.stamp)), Duration{});
     newest_ = {now, stamp};
 
-    if (file(trend_, newest_, progress, trend_span)) measure_rate();
+    const bool new_rate = file(trend_, newest_, progress, trend_span) && measure_rate();
     const GameTime believed = at(now);
     if (file(recent_, newest_, progress, recent_span))
         fastest_ = *std::ranges::min_element(recent_.fastest, [this](Arrival a, Arrival b) { return faster(a, b); });
     else if (faster(newest_, fastest_))
         fastest_ = newest_;
 
-    const bool changed = sub(believed, at(now)) > new_route || std::abs(rate_ - reported_rate_) > new_rate;
-    if (changed) reported_rate_ = rate_;
-    return changed;
+    return new_rate || sub(believed, at(now)) > new_route;
 }
 
 GameTime LinkClock::project(Arrival from, LocalTime now) const noexcept {
@@ -59,17 +59,24 @@ bool LinkClock::file(Spans& spans, Arrival arrival, Duration progress, Duration 
     return opens;
 }
 
-// Takes the slope that is nearest to 1, and 1 itself if they disagree. A step or a stall bends only one or two.
-void LinkClock::measure_rate() noexcept {
-    double least = fastest_rate, most = slowest_rate;
-    for (std::size_t i = 2; i < trend_.fastest.size(); ++i) {
-        const Arrival later = trend_.fastest[i - 1], earlier = trend_.fastest[i];
-        const double elapsed = to_seconds(sub(later.local, earlier.local));
-        const double slope = elapsed > 0 ? to_seconds(sub(later.stamp, earlier.stamp)) / elapsed : 1;
-        least = std::min(least, slope);
-        most = std::max(most, slope);
+// Returns whether the server has taken up a new speed.
+bool LinkClock::measure_rate() noexcept {
+    const auto slope = [&](std::size_t later, std::size_t earlier) {
+        const Arrival to = trend_.fastest[later], from = trend_.fastest[earlier];
+        const double elapsed = to_seconds(sub(to.local, from.local));
+        return elapsed > 0 ? std::clamp(to_seconds(sub(to.stamp, from.stamp)) / elapsed, slowest_rate, fastest_rate)
+                           : 1;
+    };
+
+    const double before = rate_, drift = std::abs(rate_ - 1), overall = slope(1, 5);
+    if (drift > notable_drift && std::abs(overall - rate_) < drift * drift_tolerance) {
+        rate_ = overall; // The drift goes on, and the longest slope measures it best.
+    } else {
+        // The slope nearest to 1, or 1 if they disagree. A step or a stall bends only one or two.
+        const auto [least, most] = std::minmax({slope(1, 2), slope(2, 3), slope(3, 4), slope(4, 5)});
+        rate_ = std::clamp(1.0, least, most);
     }
-    rate_ = std::clamp(1.0, least, most);
+    return std::abs(rate_ - before) > new_speed;
 }
 
 } // namespace legato::detail

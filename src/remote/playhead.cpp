@@ -10,24 +10,25 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double most_slew = 0.098;
-constexpr Duration shorten_time = 1500ms;  // TUNE
-constexpr Duration lengthen_time = 3000ms; // TUNE
-constexpr Duration follow_time = 150ms;    // TUNE
-constexpr Duration jump_beyond = 90ms;     // TUNE
-constexpr Duration brake_after = 4ms;      // TUNE
-constexpr Duration brake_ramp = 25ms;      // TUNE
-constexpr double brakem = 0.2;
-constexpr double over = 0.07;
-constexpr double reach = 0.95;
-constexpr double hyst = 0.05;
-constexpr double grid_tolerance = 0.004;
-constexpr Duration short_of_stamp = 100us;
-constexpr Duration finest_grid = 4ms; // TUNE
+constexpr double most_slew = 0.098;        // Just inside the 10% at which a change of speed is taken to show.
+constexpr Duration shorten_time = 1000ms;  // The time constant of the aim when the delay should be shorter,
+constexpr Duration lengthen_time = 3000ms; // and longer. That can wait: each stall lengthens it anyway.
+constexpr Duration follow_time = 130ms;    // The time constant with which the playhead follows the aim.
+constexpr Duration jump_beyond = 100ms;    // To make up more than this would take over a second at full slew.
+
+constexpr Duration brake_after = 5ms;  // Braking starts when a snapshot is this overdue,
+constexpr double brake_patience = 0.1; // plus this share of the margin,
+constexpr Duration brake_ramp = 20ms;  // and is full this much later.
+
+constexpr Duration finest_cell = 4ms;     // A finer grid gains too little.
+constexpr double grid_tolerance = 0.004;  // Lets in 59.94 frames a second against 60 snapshots.
+constexpr Duration short_of_line = 100us; // Room for rounding in the stamps.
+constexpr double reach_to_enter = 0.93;   // In cells: how far ahead of the aim a line may be to move up to it,
+constexpr double reach_to_stay = 0.98;    // and to stay on it.
 
 double ratio(Duration a, Duration b) noexcept { return to_seconds(a) / to_seconds(b); }
 
-// The share of a gap to close in each second, so that it fades over `time` and even a long frame cannot overshoot.
+// The extra speed at which a gap fades over `time`. Even a long frame cannot overshoot.
 double pull(Duration gap, Duration time, Duration step) noexcept { return ratio(gap, std::max(time, step)); }
 
 // Speed stays within the slew of real time, or of the server's time if that is itself further off.
@@ -44,7 +45,7 @@ struct Grid {
 
 std::optional<Grid> common_grid(const Course& course) noexcept {
     if (!course.beat) return std::nullopt;
-    for (int cells = 1; cells <= 4 && *course.beat >= cells * finest_grid; ++cells) {
+    for (int cells = 1; cells <= 4 && *course.beat >= cells * finest_cell; ++cells) {
         const double exact = cells * ratio(course.interval, *course.beat), whole = std::round(exact);
         if (whole >= 1 && std::abs(exact / whole - course.rate) < grid_tolerance)
             return Grid{scale(course.interval, 1 / whole), exact / whole};
@@ -62,7 +63,7 @@ Move Playhead::advance(const Course& course) noexcept {
     }
 
     // A jump waits until the snapshots are current, or a backlog that comes in pieces would cause one for each.
-    const bool current = target <= course.limit || sub(course.link, course.newest) <= course.interval;
+    const bool current = target <= course.limit || course.overdue <= Duration{};
     if (current && sub(reachable, add(*time_, scale(course.step, course.rate))) > jump_beyond) {
         time_ = aim_ = reachable;
         return {.time = reachable, .jumped = true};
@@ -79,8 +80,7 @@ Move Playhead::advance(const Course& course) noexcept {
 void Playhead::ease_aim(const Course& course) noexcept {
     const Duration behind = sub(sub(course.link, course.delay), add(aim_, scale(course.step, course.rate)));
     const double speed = course.rate + pull(behind, behind > Duration{} ? shorten_time : lengthen_time, course.step);
-    aim_ = add(aim_, scale(course.step, limit_speed(speed, course.rate)));
-    aim_ = std::min(aim_, add(course.limit, scale(course.step, over)));
+    aim_ = std::min(add(aim_, scale(course.step, limit_speed(speed, course.rate))), course.limit);
     aim_ = std::clamp(aim_, sub(course.link, course.most_delay), sub(course.link, course.least_delay));
 }
 
@@ -91,10 +91,10 @@ Playhead::Goal Playhead::align(const Course& course) const noexcept {
     const std::optional<Grid> grid = common_grid(course);
     if (!grid) return plain;
 
-    const GameTime origin = sub(course.newest, short_of_stamp);
+    const GameTime origin = sub(course.newest, short_of_line);
     const double present = std::round(ratio(sub(add(*time_, course.step), origin), grid->cell));
-    const double furthest = ratio(sub(aim_, origin), grid->cell) + reach;
-    const double line = std::floor(furthest > present + 1 ? furthest - hyst : furthest);
+    const double aim = ratio(sub(aim_, origin), grid->cell);
+    const double line = std::clamp(present, std::floor(aim + reach_to_enter), std::floor(aim + reach_to_stay));
     const GameTime aligned = add(origin, scale(grid->cell, line));
     const Duration delay = sub(course.link, aligned);
     return delay >= course.least_delay && delay <= course.most_delay ? Goal{aligned, grid->speed} : plain;
@@ -106,9 +106,8 @@ double Playhead::speed_towards(Goal goal, const Course& course) const noexcept {
     if (sub(course.link, *time_) >= course.most_delay) return speed;
 
     // While the next snapshot is overdue, slowing down makes those in hand last longer.
-    const Duration overdue = sub(sub(course.link, course.newest), course.interval);
-    const Duration patience = add(brake_after, scale(sub(course.delay, course.interval), brakem));
-    const double brake = std::clamp(ratio(sub(overdue, patience), brake_ramp), 0.0, 1.0);
+    const Duration patience = add(brake_after, scale(sub(course.delay, course.interval), brake_patience));
+    const double brake = std::clamp(ratio(sub(course.overdue, patience), brake_ramp), 0.0, 1.0);
     return std::lerp(speed, limit_speed(0, course.rate), brake);
 }
 

@@ -12,7 +12,7 @@ using detail::add, detail::sub;
 
 constexpr Duration assumed_interval = 50ms; // Until a second stamp tells.
 constexpr Duration default_most_margin = 400ms;
-constexpr double give = 0.1;
+constexpr Duration most_extrapolation = 5s; // So one false frame time cannot strand the clock in the future.
 
 Duration not_negative(Duration duration) noexcept { return std::max(duration, Duration{}); }
 
@@ -76,15 +76,17 @@ detail::Course RenderClock::plot_course(LocalTime now, Duration step) noexcept {
         options_.fixed_delay ? least : std::max(least, options_.max_delay.value_or(interval + default_most_margin));
 
     const GameTime link_time = link.at(now);
-    if (chooser.record(sub(sub(link_time, link.newest()), interval + detail::scale(step, give)), step))
+    const Duration overdue = sub(sub(link_time, link.newest()), interval);
+    if (chooser.record(overdue, step, interval))
         chooser.choose(interval, not_negative(options_.smoothness), most - interval);
 
     return {.step = step,
             .link = link_time,
             .rate = link.rate(),
             .newest = link.newest(),
-            .limit = add(link.newest(), not_negative(options_.extrapolation)),
+            .limit = add(link.newest(), std::clamp(options_.extrapolation, Duration{}, most_extrapolation)),
             .interval = interval,
+            .overdue = overdue,
             .delay = std::clamp(interval + chooser.margin(), least, most),
             .least_delay = least,
             .most_delay = most,

@@ -19,15 +19,15 @@ namespace legato {
 /// A negative setting counts as zero.
 struct RenderClockOptions {
     /// The one knob: how much delay is worth paying to avoid stalls on 1% of frames. Lower draws sooner and stalls
-    /// more. 4 ms suits a duel, 50 ms a spectator. A calm link has the same delay at any setting.
-    Duration smoothness = std::chrono::milliseconds{12};
+    /// more. 4 ms suits a duel, 50 ms a spectator. The price holds at delays near 60 ms, and grows with the delay.
+    Duration smoothness = std::chrono::milliseconds{13};
     /// The least delay to aim for. It wins over `max_delay`.
     Duration min_delay{};
     /// The greatest delay to aim for. By default, one send interval plus 400 ms.
     std::optional<Duration> max_delay{};
     /// Aims for exactly this delay, in place of the three settings above. Drift, jumps and restarts are still followed.
     std::optional<Duration> fixed_delay{};
-    /// How far the clock may run past the newest snapshot, for views that extrapolate. At zero it holds there.
+    /// How far the clock may run past the newest snapshot, for views that extrapolate: up to 5 s. At zero it holds.
     Duration extrapolation{};
 };
 

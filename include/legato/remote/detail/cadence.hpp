@@ -21,15 +21,19 @@ public:
     [[nodiscard]] double loss() const noexcept;
 
 private:
-    /// Gaps in a row that were all too long, or all too short, for the interval.
+    /// How a gap between stamps compares with the interval. One that is `off` may still be an uneven interval.
+    enum class Fit { exact, off, too_short, too_long };
+
+    /// Gaps in a row that missed the interval in the same way.
     struct Run {
-        bool longer = false;
+        Fit fit = Fit::exact;
         int count = 0;
-        Duration total{}, shortest{}, longest{};
+        Duration total{}, shortest{};
     };
 
     bool remember(GameTime stamp) noexcept;
     bool learn_interval(Duration gap) noexcept;
+    [[nodiscard]] Fit classify(Duration gap) const noexcept;
     [[nodiscard]] bool run_proves_new_rate() const noexcept;
     void learn_loss(Duration gap) noexcept;
     void learn_jitter(Duration transit) noexcept;

@@ -38,11 +38,11 @@ private:
     [[nodiscard]] GameTime project(Arrival from, LocalTime now) const noexcept;
     [[nodiscard]] bool faster(Arrival a, Arrival b) const noexcept;
     bool file(Spans& spans, Arrival arrival, Duration progress, Duration span) const noexcept;
-    void measure_rate() noexcept;
+    bool measure_rate() noexcept;
 
     Spans recent_, trend_;
     Arrival newest_, fastest_;
-    double rate_ = 1, reported_rate_ = 1;
+    double rate_ = 1;
 };
 
 } // namespace legato::detail

@@ -14,6 +14,7 @@ struct Course {
     GameTime newest{};
     GameTime limit{}; ///< The latest time that may be drawn.
     Duration interval{};
+    Duration overdue{}; ///< How late the next snapshot is. Negative before it is due.
     Duration delay{}, least_delay{}, most_delay{};
     std::optional<Duration> beat{}; ///< The length of a frame, if both frames and stamps are even.
 };

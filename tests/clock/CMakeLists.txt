@@ -1,0 +1,5 @@
+legato_test(clock SOURCES render_clock_test.cpp scenarios_test.cpp LIBRARIES legato_sim)
+if(LEGATO_BUILD_TOOL)
+    target_sources(clock_test PRIVATE command_test.cpp)
+    target_link_libraries(clock_test PRIVATE legato_commands)
+endif()

@@ -1,0 +1,1 @@
+legato_test(sim SOURCES sim_test.cpp LIBRARIES legato_sim)
