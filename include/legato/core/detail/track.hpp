@@ -103,9 +103,9 @@ public:
     /// Infers again what the closings from `time` on say of this id.
     /// False if the first of them names a baseline at which the entity's state is not known.
     bool settle(const Closings& closings, GameTime time) {
-        std::size_t next = closings.count_before(time);
-        const bool known = next == closings.size() || infer(closings[next++]);
-        while (next < closings.size()) infer(closings[next++]);
+        const std::size_t first = closings.count_before(time);
+        const bool known = first == closings.size() || infer(closings[first]);
+        for (std::size_t i = first + 1; i < closings.size(); ++i) infer(closings[i]);
         return known;
     }
 

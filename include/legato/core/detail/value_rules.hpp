@@ -17,6 +17,9 @@ constexpr double hermite(double gap, double slope_a, double slope_b, double t) n
     return t * (t * (3 - 2 * t) * gap + (1 - t) * ((1 - t) * slope_a - t * slope_b));
 }
 
+template <class A, class B>
+inline constexpr bool same_dimension = dimension<A> == dimension<B>; // NOLINT(misc-redundant-expression): A may be B.
+
 struct NumericRule : Rule {
     static constexpr int measures = 1;
 
@@ -34,7 +37,7 @@ struct Linear : NumericRule {
     template <class V>
     static constexpr bool fits = Numeric<V>;
     template <class V, class Velocity>
-    static constexpr bool moves_by = dimension<V> == dimension<Velocity>;
+    static constexpr bool moves_by = same_dimension<V, Velocity>;
 
     template <class V>
     constexpr void mix(V& out, const V& a, const V& b, Between at) const {
@@ -73,7 +76,7 @@ struct Periodic : NumericRule {
     template <class V>
     static constexpr bool fits = Numeric<V>;
     template <class V, class Velocity>
-    static constexpr bool moves_by = dimension<V> == dimension<Velocity>;
+    static constexpr bool moves_by = same_dimension<V, Velocity>;
 
     double period = 1;
     double lean = 0;    ///< Of all the ways round, the one nearest to this is taken. 0 picks the shortest.
