@@ -117,7 +117,11 @@ void compare_with_histories(std::uint64_t seed) {
         if (too_old) continue;
 
         keep(kept, stamp, capacity);
-        for (const Unit& unit : traffic.packet) histories[unit.slot].push(stamp, unit.pose, unit.marks);
+        Outcome right = stamp < *kept.rbegin() ? Outcome::inserted : Outcome::added;
+        for (const Unit& unit : traffic.packet)
+            if (histories[unit.slot].push(stamp, unit.pose, unit.marks) == Outcome::replaced) right = Outcome::replaced;
+        ASSERT_EQ(outcome, right) << "seed " << seed << ", step " << step;
+
         for (const GameTime time : traffic.times(kept)) {
             const Frame frame{batch, time};
             for (std::size_t slot = 0; slot < traffic.slots; ++slot)

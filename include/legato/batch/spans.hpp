@@ -154,11 +154,10 @@ public:
     /// Any other layout. The stride is in bytes.
     template <detail::Whole Integer>
     IntegerSpan(std::size_t size, const Integer* first, std::size_t stride)
-        : values_{reinterpret_cast<const std::byte*>(first), stride}, size_{size}, width_{sizeof(Integer)} {
+        : values_{reinterpret_cast<const std::byte*>(first), stride}, size_{size}, width_{sizeof(Integer)},
+          signed_{std::is_signed_v<Integer>} {
         static_assert(sizeof(Integer) <= sizeof(std::uint64_t), "legato: a batch takes integers of up to 64 bits");
-        using Plain = std::conditional_t<std::is_enum_v<Integer>, std::underlying_type<Integer>,
-                                         std::type_identity<Integer>>::type;
-        signed_ = std::is_signed_v<Plain>;
+        if constexpr (std::is_enum_v<Integer>) signed_ = std::is_signed_v<std::underlying_type_t<Integer>>;
     }
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
