@@ -40,6 +40,7 @@ bool World::agrees(std::size_t id, GameTime time, const Transform& drawn) const 
            std::abs(std::abs(glm::dot(drawn.rotation, right.rotation)) - 1) < 1e-5F;
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns the cases that it makes.
 bool add_frame_cases(const char* kind, void (*run)(benchmark::State&, std::size_t)) noexcept {
     for (const auto& [coverage, period] : {std::pair{"/full", std::size_t{1}}, std::pair{"/third", std::size_t{3}}}) {
         benchmark::RegisterBenchmark((std::string{"frame/"} + kind + coverage).c_str(), run, period)
@@ -49,5 +50,6 @@ bool add_frame_cases(const char* kind, void (*run)(benchmark::State&, std::size_
     }
     return true;
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 } // namespace legato::bench

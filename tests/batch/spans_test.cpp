@@ -121,7 +121,7 @@ TEST(BatchSpans, ReadsStructsAndSeparateArraysAlike) {
 }
 
 template <class Integer>
-void expect_slots(std::vector<Integer> slots, std::size_t the_good_one) {
+void expect_slots(const std::vector<Integer>& slots, std::size_t the_good_one) {
     PoseBatch batch{{.entities = 300, .capacity = 2}};
     batch.push(ms(0), std::vector<Pose>(slots.size()), {.slots = slots});
     EXPECT_EQ(Frame(batch, ms(0)).sources[the_good_one], Source::interpolated);
