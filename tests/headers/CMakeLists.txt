@@ -6,9 +6,6 @@ add_test(NAME headers.each_wrong_include_is_caught
 
 # The rest is part of the build: a header that does not stand alone fails to compile.
 set(LEGATO_CHECK_HEADERS 20 CACHE STRING "The C++ standards in which each public header is compiled alone")
-if(NOT LEGATO_CHECK_HEADERS)
-    return()
-endif()
 
 find_package(glm REQUIRED)
 set(include_dir "${PROJECT_SOURCE_DIR}/include")
@@ -21,9 +18,8 @@ endif()
 function(legato_compile_headers target standard)
     add_library(${target} OBJECT ${ARGN})
     legato_warnings(${target})
-    target_link_libraries(${target} PRIVATE legato::legato)
     set_target_properties(${target} PROPERTIES CXX_STANDARD ${standard})
-    target_link_libraries(${target} PRIVATE glm::glm $<TARGET_NAME_IF_EXISTS:EnTT::EnTT>)
+    target_link_libraries(${target} PRIVATE legato::legato glm::glm $<TARGET_NAME_IF_EXISTS:EnTT::EnTT>)
     target_compile_options(${target} PRIVATE "$<IF:$<CXX_COMPILER_ID:MSVC>,/EHs-c-;/GR-,-fno-exceptions;-fno-rtti>")
 endfunction()
 
