@@ -17,7 +17,7 @@ target_sources(legato PRIVATE
     remote/frame_meter.cpp
     remote/link_clock.cpp
     remote/margin_chooser.cpp
-    remote/playhead.cpp
+    remote/pilot.cpp
     remote/render_clock.cpp
     remote/stamp_gate.cpp)
 

@@ -47,8 +47,11 @@ public:
 
     /// Moves to the next line that is not blank. False at the end.
     bool next() {
-        while (read_line())
-            if (rest_ = line_; !(kind_ = word()).empty()) return true;
+        while (read_line()) {
+            rest_ = line_;
+            kind_ = word();
+            if (!kind_.empty()) return true;
+        }
         return false;
     }
 
@@ -128,7 +131,7 @@ void run_clock(const ClockOptions& options, const Console& console) {
     for (Events events{console}; console.out && events.next();) {
         const bool snapshot = events.is('S', 's');
         if (!snapshot && !events.is('F', 'f'))
-            events.fail(fmt::format("expected \"S local_us stamp_us\" or \"F local_us frame_index\", not {}",
+            events.fail(fmt::format(R"(expected "S local_us stamp_us" or "F local_us frame_index", not {})",
                                     formats::excerpt(events.line())));
         const LocalTime now{microseconds{events.integer("local_us")}};
         const std::int64_t value = events.integer(snapshot ? "stamp_us" : "frame_index");

@@ -44,9 +44,9 @@ std::optional<RenderTime> RenderClock::advance(LocalTime now) noexcept {
     const Duration step = frames_.step_to(now);
     if (!stream_) return std::nullopt;
 
-    const bool new_epoch = epoch_ > 1 && !stream_->playhead.started();
+    const bool new_epoch = epoch_ > 1 && !stream_->pilot.started();
     const detail::Course course = plot_course(now, step);
-    detail::Move move = stream_->playhead.advance(course);
+    detail::Move move = stream_->pilot.advance(course);
     move.jumped = move.jumped || new_epoch;
     count_frame(course, move);
     return RenderTime{move.time, epoch_, move.jumped};
@@ -69,7 +69,7 @@ void RenderClock::reset() noexcept {
 }
 
 detail::Course RenderClock::plot_course(LocalTime now, Duration step) noexcept {
-    auto& [link, cadence, chooser, playhead] = *stream_;
+    auto& [link, cadence, chooser, pilot] = *stream_;
     const Duration interval = cadence.interval() > Duration{} ? cadence.interval() : assumed_interval;
     const Duration least = not_negative(options_.fixed_delay.value_or(options_.min_delay));
     const Duration most =

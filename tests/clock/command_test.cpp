@@ -43,7 +43,7 @@ TEST(ClockCommand, ReadsEventsAsPeopleSaveThem) {
 
 TEST(ClockCommand, NamesTheLineAndCauseOfBadInput) {
     const std::pair<std::string, std::string> cases[] = {
-        {"X 1 2", "expected \"S local_us stamp_us\" or \"F local_us frame_index\""},
+        {"X 1 2", R"(expected "S local_us stamp_us" or "F local_us frame_index")"},
         {"S 1", "stamp_us is missing"},
         {"S 1.5 2", "local_us must be a whole number"},
         {"S 1 9223372036854775807", "stamp_us must be a whole number"},

@@ -6,7 +6,7 @@
 #include <legato/remote/detail/frame_meter.hpp>
 #include <legato/remote/detail/link_clock.hpp>
 #include <legato/remote/detail/margin_chooser.hpp>
-#include <legato/remote/detail/playhead.hpp>
+#include <legato/remote/detail/pilot.hpp>
 #include <legato/remote/detail/stamp_gate.hpp>
 
 #include <cstdint>
@@ -77,7 +77,7 @@ private:
         detail::LinkClock link;
         detail::Cadence cadence{};
         detail::MarginChooser chooser{};
-        detail::Playhead playhead{};
+        detail::Pilot pilot{};
     };
 
     detail::Course plot_course(LocalTime now, Duration step) noexcept;

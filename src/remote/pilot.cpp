@@ -1,4 +1,4 @@
-#include <legato/remote/detail/playhead.hpp>
+#include <legato/remote/detail/pilot.hpp>
 
 #include <legato/core/detail/saturate.hpp>
 
@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 constexpr double most_slew = 0.098;        // Just inside the 10% at which a change of speed is taken to show.
 constexpr Duration shorten_time = 1000ms;  // The time constant of the aim when the delay should be shorter,
 constexpr Duration lengthen_time = 3000ms; // and longer. That can wait: each stall lengthens it anyway.
-constexpr Duration follow_time = 130ms;    // The time constant with which the playhead follows the aim.
+constexpr Duration follow_time = 130ms;    // The time constant with which the render time follows the aim.
 constexpr Duration jump_beyond = 100ms;    // To make up more than this would take over a second at full slew.
 
 constexpr Duration brake_after = 5ms;  // Braking starts when a snapshot is this overdue,
@@ -55,7 +55,7 @@ std::optional<Grid> common_grid(const Course& course) noexcept {
 
 } // namespace
 
-Move Playhead::advance(const Course& course) noexcept {
+Move Pilot::advance(const Course& course) noexcept {
     const GameTime target = sub(course.link, course.delay), reachable = std::min(target, course.limit);
     if (!time_) {
         time_ = aim_ = reachable;
@@ -77,7 +77,7 @@ Move Playhead::advance(const Course& course) noexcept {
     return {.time = *time_, .speed = speed, .stalled = *time_ < wanted && speed < limit_speed(0, course.rate)};
 }
 
-void Playhead::ease_aim(const Course& course) noexcept {
+void Pilot::ease_aim(const Course& course) noexcept {
     const Duration behind = sub(sub(course.link, course.delay), add(aim_, scale(course.step, course.rate)));
     const double speed = course.rate + pull(behind, behind > Duration{} ? shorten_time : lengthen_time, course.step);
     aim_ = std::min(add(aim_, scale(course.step, limit_speed(speed, course.rate))), course.limit);
@@ -86,7 +86,7 @@ void Playhead::ease_aim(const Course& course) noexcept {
 
 // A snapshot is first needed by the frame that passes the stamp before it. So where frames and stamps share a grid,
 // moving up until frames land just short of its lines needs no snapshot any sooner.
-Playhead::Goal Playhead::align(const Course& course) const noexcept {
+Pilot::Goal Pilot::align(const Course& course) const noexcept {
     const Goal plain{aim_, course.rate};
     const std::optional<Grid> grid = common_grid(course);
     if (!grid) return plain;
@@ -100,7 +100,7 @@ Playhead::Goal Playhead::align(const Course& course) const noexcept {
     return delay >= course.least_delay && delay <= course.most_delay ? Goal{aligned, grid->speed} : plain;
 }
 
-double Playhead::speed_towards(Goal goal, const Course& course) const noexcept {
+double Pilot::speed_towards(Goal goal, const Course& course) const noexcept {
     const Duration behind = sub(goal.time, add(*time_, scale(course.step, goal.speed)));
     const double speed = limit_speed(goal.speed + pull(behind, follow_time, course.step), course.rate);
     if (sub(course.link, *time_) >= course.most_delay) return speed;

@@ -26,14 +26,14 @@ struct Move {
 };
 
 /// Moves the render time: never back, smoothly while it can, and in one jump when it cannot.
-class Playhead {
+class Pilot {
 public:
     Move advance(const Course& course) noexcept;
 
     [[nodiscard]] bool started() const noexcept { return time_.has_value(); }
 
 private:
-    /// Where the playhead should be in this frame, and how fast that point moves.
+    /// Where the render time should be in this frame, and how fast that point moves.
     struct Goal {
         GameTime time;
         double speed;
