@@ -3,6 +3,7 @@
 : "${root:?}"
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 export clang_packages=(clang-19 libclang-rt-19-dev)
+export display_packages=(xvfb xdotool libgl1-mesa-dri)
 
 say() { echo "dev: $*" >&2; }
 
@@ -50,6 +51,9 @@ need_browser() {
     need_node || say "could not install the pages' test tools"
 }
 
+# Without these, the test of the playground's window is skipped, with the reason; in CI it fails.
+need_display() { (need "${display_packages[@]}") || say "could not install Xvfb"; }
+
 # configure PRESET PART...: turns these parts on. Parts that an earlier call turned on stay on.
 configure() {
     local preset=$1 part options=() packages=(g++ cmake ninja-build pkg-config libhwy-dev)
@@ -63,7 +67,8 @@ configure() {
         grep -qsx "LEGATO_BUILD_$part:BOOL=ON" "$cache" || options+=("-DLEGATO_BUILD_$part=ON")
         case $part in
         TOOL) packages+=("${readers[@]}") ;;
-        PLAYGROUND) packages+=("${readers[@]}" libglm-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libgl-dev) ;;
+        PLAYGROUND) packages+=("${readers[@]}" libglm-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libgl-dev
+            fonts-dejavu-core) ;;
         TESTS) packages+=(git libglm-dev libgtest-dev libgmock-dev) ;;
         BENCHMARKS) packages+=(libglm-dev libbenchmark-dev) ;;
         esac

@@ -17,7 +17,7 @@ need_node
 say "clang-format"
 clang-format-19 --dry-run --Werror "${sources[@]}"
 say "shellcheck"
-shellcheck --external-sources dev .ci/run scripts/*.sh tests/package/*.sh
+shellcheck --external-sources dev .ci/run scripts/*.sh tests/*/*.sh
 say "eslint and tsc"
 npm --prefix tool/web run --silent lint
 say "clang-tidy"

@@ -372,5 +372,33 @@ TEST(Epochs, ATimeThatGoesBackStandsStill) {
     EXPECT_EQ(x_at(scene, -50), 0.5);
 }
 
+TEST(Scene, SmoothingCanBeSwitchedWhileItRunsAsInARemoteView) {
+    MoverScene scene{few({.smoothing = no_smoothing})};
+    RemoteView<Mover> view{{.smoothing = no_smoothing}};
+    const auto push = [&](std::int64_t time, double x) {
+        scene.push(ms(time), 1, {x});
+        view.push(ms(time), {x});
+    };
+    const auto expect_at = [&](std::int64_t time, double x) {
+        EXPECT_NEAR(x_at(scene, time), x, 1e-9) << time;
+        EXPECT_NEAR(view.advance(ms(time))->state.x, x, 1e-9) << time;
+    };
+    const auto set = [&](const SmoothingOptions& options, Outcome outcome) {
+        EXPECT_EQ(scene.set_smoothing(options), outcome);
+        EXPECT_EQ(view.set_smoothing(options), outcome);
+    };
+    set({}, Outcome::replaced);
+    push(0, 0);
+    expect_at(200, 0);
+    push(100, 10);
+    expect_at(210, 1);
+    set({.snap_distance = -1}, Outcome::invalid);
+    expect_at(220, 2);
+    set(no_smoothing, Outcome::replaced);
+    expect_at(230, 10);
+    push(200, 20);
+    expect_at(240, 20);
+}
+
 } // namespace
 } // namespace legato::test

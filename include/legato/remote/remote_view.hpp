@@ -83,6 +83,16 @@ public:
     }
     std::optional<Sample<State>> advance(const std::optional<RenderTime>& time) { return advance(time, mode_); }
 
+    /// Ends the ease and takes new options, in a view that was made with `smoothing`.
+    /// Options that are not `valid()` are `invalid`, and change nothing.
+    Outcome set_smoothing(const SmoothingOptions& options) {
+        LEGATO_ASSERT(!smoothing_.empty(), "set_smoothing needs a view made with `smoothing`, if only no_smoothing");
+        if (!options.valid()) return Outcome::invalid;
+        smoothing_[0].options = detail::checked_smoothing(options, detail::measurable<State, Rules>);
+        smoothing_[0].glide.reset();
+        return Outcome::replaced;
+    }
+
     [[nodiscard]] const History<State, dynamic_capacity, Rules>& history() const noexcept { return history_; }
 
     void reset() noexcept {

@@ -59,6 +59,10 @@ public:
         return stage_.set_group(id, static_cast<std::uint8_t>(group));
     }
 
+    /// Ends every ease and takes new options, in a scene that was made with `smoothing`.
+    /// Options that are not `valid()` are `invalid`, and change nothing.
+    Outcome set_smoothing(const SmoothingOptions& options) { return stage_.set_smoothing(options); }
+
     /// Draws the frame at `time`, which is the clock's answer. A time that goes back counts as standing still.
     /// A new epoch, or no time after there was one, despawns everything and drops the events that were waiting.
     void advance(const std::optional<RenderTime>& time, ReadMode mode) {

@@ -66,6 +66,14 @@ public:
         return slot != no_slot;
     }
 
+    Outcome set_smoothing(const SmoothingOptions& options) {
+        LEGATO_ASSERT(!glides_.empty(), "set_smoothing needs a scene made with `smoothing`, if only no_smoothing");
+        if (!options.valid()) return Outcome::invalid;
+        smoothing_ = checked_smoothing(options, measurable<State, Rules>);
+        for (auto& glide : glides_) glide.reset();
+        return Outcome::replaced;
+    }
+
     /// The time that an entity was last drawn at, or would have been.
     [[nodiscard]] GameTime time_of(const std::optional<Id>& id) const {
         const Slot slot = id ? roster_.ids().find(*id) : no_slot;

@@ -1,0 +1,189 @@
+#include "samples/playground/window/window.hpp"
+
+#include "samples/playground/window/arena_tab.hpp"
+#include "samples/playground/window/chart_tab.hpp"
+
+#define SDL_MAIN_HANDLED
+#include <SDL.h>
+#include <SDL_opengl.h>
+#include <backends/imgui_impl_opengl3.h>
+#if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_sdl2.h>
+#else
+#include <backends/imgui_impl_sdl.h>
+#endif
+
+namespace playground {
+namespace {
+
+[[noreturn]] void refuse(const std::string& cause) {
+    throw std::runtime_error{"cannot open a window: " + cause + R"(.
+Run this on a desktop, or over `ssh -X`. These need no display:
+  ./dev play --headless --seconds 5 --cost   a server, and a client that an autopilot plays
+  ./dev play --serve --listen 0.0.0.0        a server, to join from a desktop with --connect HOST:PORT
+  ./dev run lab                              the same comparison, as a web page)"};
+}
+
+/// SDL, OpenGL and Dear ImGui, from start to shutdown.
+class Display {
+public:
+    Display() {
+        SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+        // With no display, SDL falls back on a driver that shows nothing.
+        const std::string driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : "dummy";
+        if (driver == "offscreen" || driver == "dummy" || driver == "evdev") refuse("there is no display");
+
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 2);
+        SDL_Rect screen{0, 0, 1440, 840};
+        SDL_GetDisplayUsableBounds(0, &screen);
+        window_.reset(SDL_CreateWindow("legato playground", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                       std::min(screen.w, 1440), std::min(screen.h, 840),
+                                       SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+        if (window_) context_.reset(SDL_GL_CreateContext(window_.get()));
+        if (!context_) refuse(fmt::format("it needs OpenGL 3.2 ({})", SDL_GetError()));
+        SDL_SetWindowMinimumSize(window_.get(), std::min(screen.w, 1200), std::min(screen.h, 600));
+        SDL_GL_SetSwapInterval(1);
+
+        int points = 0, pixels = 0;
+        SDL_GetWindowSize(window_.get(), &points, nullptr);
+        SDL_GL_GetDrawableSize(window_.get(), &pixels, nullptr);
+        ImGui::CreateContext();
+        apply_theme(static_cast<float>(pixels) / static_cast<float>(points));
+        ImGui_ImplSDL2_InitForOpenGL(window_.get(), context_.get());
+        if (!ImGui_ImplOpenGL3_Init("#version 150")) refuse("OpenGL could not be loaded");
+    }
+    Display(const Display&) = delete;
+    Display& operator=(const Display&) = delete;
+    ~Display() {
+        ImGui_ImplOpenGL3_Shutdown();
+        ImGui_ImplSDL2_Shutdown();
+        ImGui::DestroyContext();
+    }
+
+    /// Begins a frame, in which one ImGui window fills the screen. Nothing if the user has closed it.
+    static std::optional<Keys> begin_frame() {
+        Keys keys;
+        for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+            ImGui_ImplSDL2_ProcessEvent(&event);
+            const bool key_down = event.type == SDL_KEYDOWN && event.key.repeat == 0;
+            const bool control_q =
+                key_down && event.key.keysym.sym == SDLK_q && (event.key.keysym.mod & KMOD_CTRL) != 0;
+            if (event.type == SDL_QUIT || control_q) return std::nullopt;
+            if (event.type == SDL_DROPFILE) {
+                keys.dropped_file = event.drop.file;
+                SDL_free(event.drop.file);
+            }
+            if (key_down && !ImGui::GetIO().WantTextInput) note_press(keys, event.key.keysym);
+        }
+        if (!ImGui::GetIO().WantTextInput) note_held(keys);
+
+        ImGui_ImplOpenGL3_NewFrame();
+        ImGui_ImplSDL2_NewFrame();
+        ImGui::NewFrame();
+        ImGui::SetNextWindowPos({0, 0});
+        ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+        ImGui::Begin("playground", nullptr,
+                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                         ImGuiWindowFlags_NoScrollWithMouse);
+        return keys;
+    }
+
+    void end_frame() {
+        ImGui::End();
+        ImGui::Render();
+        const ImVec4 page = ImGui::ColorConvertU32ToFloat4(colour::page);
+        glClearColor(page.x, page.y, page.z, page.w);
+        glClear(GL_COLOR_BUFFER_BIT);
+        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+        SDL_GL_SwapWindow(window_.get());
+    }
+
+    [[nodiscard]] int refresh_rate() const {
+        SDL_DisplayMode mode{};
+        SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
+        return mode.refresh_rate > 0 ? mode.refresh_rate : 60;
+    }
+
+private:
+    /// Digits and WASD go by their place on the keyboard, and other letters by their name.
+    static void note_press(Keys& keys, const SDL_Keysym& key) {
+        const auto code = key.scancode;
+        if (code == SDL_SCANCODE_W || code == SDL_SCANCODE_A || code == SDL_SCANCODE_S || code == SDL_SCANCODE_D)
+            return;
+        if (code >= SDL_SCANCODE_1 && code <= SDL_SCANCODE_9)
+            keys.pressed += static_cast<char>('1' + code - SDL_SCANCODE_1);
+        else if (key.sym < 128)
+            keys.pressed += static_cast<char>(key.sym);
+    }
+
+    static void note_held(Keys& keys) {
+        const Uint8* held = SDL_GetKeyboardState(nullptr);
+        const auto either = [&](SDL_Scancode a, SDL_Scancode b) { return held[a] | held[b]; };
+        keys.right = either(SDL_SCANCODE_D, SDL_SCANCODE_RIGHT) - either(SDL_SCANCODE_A, SDL_SCANCODE_LEFT);
+        keys.down = either(SDL_SCANCODE_S, SDL_SCANCODE_DOWN) - either(SDL_SCANCODE_W, SDL_SCANCODE_UP);
+        keys.space = held[SDL_SCANCODE_SPACE] != 0 || keys.hit(' ');
+    }
+
+    struct Sdl {
+        ~Sdl() { SDL_Quit(); }
+    } sdl_;
+    std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};
+    std::unique_ptr<void, void (*)(void*)> context_{nullptr, SDL_GL_DeleteContext};
+};
+
+} // namespace
+
+struct Window::Parts {
+    ArenaTab arena;
+    ChartTab chart;
+    bool chart_in_front;
+    Display display{};
+    std::optional<LocalTime> last_frame{};
+
+    void draw_header(const Session& session, const Keys& keys) {
+        const Rect row = space_left();
+        title("legato playground", colour::text);
+        ImGui::SameLine(sidebar_width + 2 * gap + 2);
+        if (keys.hit('c')) chart_in_front = !chart_in_front;
+        for (const bool is_chart : {false, true}) {
+            ImGui::PushStyleColor(ImGuiCol_Button,
+                                  ImGui::GetColorU32(is_chart == chart_in_front ? ImGuiCol_TabActive : ImGuiCol_Tab));
+            if (ImGui::Button(is_chart ? "Chart" : "Arena", {90, 0})) chart_in_front = is_chart;
+            ImGui::PopStyleColor();
+            hint("C changes tabs.");
+            ImGui::SameLine();
+        }
+        label({row.max.x, row.min.y + 4}, {1, 0}, session.joined() ? colour::muted : colour::red,
+              fmt::format("{}   {:.0f} fps", session.status(), ImGui::GetIO().Framerate));
+        ImGui::NewLine();
+    }
+};
+
+Window::Window(const Weather& weather, const std::string& chart)
+    : parts_{new Parts{ArenaTab{weather}, ChartTab{chart}, !chart.empty()}} {}
+
+Window::~Window() = default;
+
+bool Window::play(LocalTime now, Session& session, Host* host) {
+    const std::optional<Keys> keys = Display::begin_frame();
+    if (!keys) return false;
+    Parts& parts = *parts_;
+    const Duration elapsed = now - std::exchange(parts.last_frame, now).value_or(now);
+    parts.arena.advance(now, elapsed, session, parts.chart_in_front ? Keys{} : *keys);
+
+    if (const auto& file = keys->dropped_file)
+        parts.chart_in_front = file->ends_with(".osu") || file->ends_with(".osz");
+    parts.draw_header(session, *keys);
+    if (parts.chart_in_front)
+        parts.chart.draw(space_left(), elapsed, *keys);
+    else
+        parts.arena.draw(space_left(), session, host, *keys);
+    parts.display.end_frame();
+    return true;
+}
+
+Duration Window::refresh_interval() const { return Duration{1s} / parts_->display.refresh_rate(); }
+
+} // namespace playground
