@@ -15,9 +15,8 @@ constexpr int scroll_length = 1000, exit_length = 100, note_reach = 18, beyond_e
 constexpr Duration hit_window = 150ms;
 constexpr std::size_t most_drawn = 2000; ///< A stop can put a whole map on screen.
 
-constexpr std::array explanations{"Ignores the chart's changes of speed.",
-                                  "The whole field changes speed, as in mania.",
-                                  "Each note keeps its own speed, as in taiko."};
+constexpr std::array explanations{"Ignores changes of speed.", "All notes change speed together.",
+                                  "Each note keeps its own speed."};
 
 /// Four keys, and a change of speed in each bar.
 osu::Beatmap builtin_chart() {

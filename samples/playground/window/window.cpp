@@ -75,7 +75,11 @@ public:
                 keys.dropped_file = event.drop.file;
                 SDL_free(event.drop.file);
             }
-            if (key_down && !ImGui::GetIO().WantTextInput) note_press(keys, event.key.keysym);
+            if (!key_down) continue;
+            if (!ImGui::GetIO().WantTextInput)
+                note_press(keys, event.key.keysym);
+            else if (event.key.keysym.sym < ' ')
+                break; // Before 1.87, Dear ImGui misses an Enter or a Backspace that is let go within the frame.
         }
         if (!ImGui::GetIO().WantTextInput) note_held(keys);
 
