@@ -8,6 +8,7 @@
 #include "tests/scroll/helpers.hpp"
 #include "tests/support/reference.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 

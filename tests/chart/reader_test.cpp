@@ -7,6 +7,8 @@
 #include "tests/scroll/helpers.hpp"
 #include "tests/support/reference.hpp"
 
+#include <algorithm>
+
 namespace legato::test {
 namespace {
 

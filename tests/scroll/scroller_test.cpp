@@ -153,6 +153,7 @@ TEST(Scroller, WithNoPointsEveryAlgorithmIsConstant) {
 
 TEST(Scroller, ThousandsOfSectionsAddUpWithoutDrift) {
     std::vector<ScrollPoint> points;
+    points.reserve(12000);
     for (int i = 0; i < 12000; ++i) points.push_back({at(i * 100), i % 2 == 0 ? 0.1 : 1.9});
     EXPECT_NEAR(scroller_of(sequential, points).length(at(0), at(1'200'000)), 800'000, 1e-8);
 }
