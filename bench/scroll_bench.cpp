@@ -105,8 +105,7 @@ void seek(benchmark::State& state) {
 void set_options(benchmark::State& state) {
     const Chart chart{state.range()};
     ScrollField field{chart.map, chart.objects};
-    for ([[maybe_unused]] auto _ : state)
-        field.set_options({.time_range = 2500ms - field.scroller().options().time_range});
+    for ([[maybe_unused]] auto _ : state) field.set_options({.time_range = 2500ms - field.options().time_range});
 }
 
 /// Asks about random places on the screen at random times. Speeds from 1/32 to 32 widen the search.

@@ -9,7 +9,7 @@ namespace {
 
 class Batch {
 public:
-    explicit Batch(const World& world) : batch{{.entities = world.entities(), .capacity = ring_size}} {}
+    explicit Batch(const World& world) : batch{{.max_entities = world.entities(), .capacity = ring_size}} {}
 
     void push(GameTime stamp, std::span<const Unit> units) {
         const IntegerSpan slots = units.size() == batch.size() ? IntegerSpan{} : IntegerSpan{units, &Unit::id};

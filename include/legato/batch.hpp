@@ -4,3 +4,4 @@
 
 #include <legato/batch/pose_batch.hpp>
 #include <legato/batch/spans.hpp>
+#include <legato/core.hpp>

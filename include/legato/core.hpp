@@ -18,4 +18,5 @@
 #include <legato/core/sample.hpp>
 #include <legato/core/smoothing.hpp>
 #include <legato/core/stamp.hpp>
+#include <legato/core/tick_range.hpp>
 #include <legato/core/time.hpp>

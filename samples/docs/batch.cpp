@@ -23,7 +23,7 @@ struct Unit { // As the game decodes it.
 
 struct Crowd {
     legato::RenderClock clock;
-    legato::PoseBatch batch{{.entities = 10'000}};
+    legato::PoseBatch batch{{.max_entities = 10'000}};
     std::vector<glm::mat4> models = std::vector<glm::mat4>(batch.size());
 
     void on_packet(legato::LocalTime now, legato::GameTime sent, const std::vector<Unit>& units) {

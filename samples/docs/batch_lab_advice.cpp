@@ -6,7 +6,7 @@
 
 constexpr std::chrono::milliseconds smoothness{12};
 legato::RenderClock render_clock{{.smoothness = smoothness}};
-legato::PoseBatch crowd{{.entities = 1000, .capacity = 16}};
+legato::PoseBatch crowd{{.max_entities = 1000, .capacity = 16}};
 // [/advice]
 
 #include <cstdio>

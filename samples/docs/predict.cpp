@@ -71,7 +71,7 @@ bool settles_after_a_shove() {
     }
     serve(newest_sent);
 
-    const legato::PredictionStats& stats = client.player.stats();
+    const legato::PredictionStats stats = client.player.stats();
     std::printf("%d acks, %d correction of %.2f m\n", static_cast<int>(stats.accepted),
                 static_cast<int>(stats.corrections), stats.max_distance);
     return stats.corrections >= 1 && legato::distance_between(client.player.state(), server) < 1e-4;
@@ -123,7 +123,7 @@ struct Enemy {
         body.reconcile(stamp, position, goal);
     }
 
-    legato::Vec3 frame(legato::GameTime server_now) {
+    legato::Vec3 frame(std::optional<legato::GameTime> server_now) { // As ClockSync gives it.
         body.advance(server_now);
         return body.drawn();
     }

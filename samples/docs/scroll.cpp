@@ -51,7 +51,7 @@ bool plays() {
     if (frame(field, now) != 2 || frame(field, GameTime{900ms}) != 2) return false;
 
     // [faster]
-    legato::ScrollOptions options = field.scroller().options();
+    legato::ScrollOptions options = field.options();
     options.time_range = 600ms;
     field.set_options(options);
     // [/faster]

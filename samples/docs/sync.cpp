@@ -59,8 +59,8 @@ struct Client {
         const auto seen = enemy_x.sample(time);
         if (!pace || !time || !seen) return std::nullopt;
 
-        if (fire) input = {input.run, input.shots + 1, {time->time, seen->from, seen->to}, seen->state};
-        for (auto tick = pace->first_tick; tick <= pace->last_tick; ++tick) player.predict(tick, input);
+        if (fire) input = {input.run, input.shots + 1, {time->time, *seen}, seen->state};
+        for (const std::int64_t tick : pace->ticks) player.predict(tick, input);
         player.advance(pace->elapsed, pace->alpha); // Now draw player.drawn() and seen->state.
 
         const auto [first_tick, inputs] = player.pending().newest(16);

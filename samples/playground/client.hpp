@@ -33,7 +33,7 @@ struct Client {
     // Everyone else is drawn a little in the past, between two snapshots.
     legato::RenderClock clock;
     legato::Scene<Id, Actor, Shot> scene{scene_options};
-    legato::PoseBatch crowd_history{{.entities = max_crowd, .capacity = 32}};
+    legato::PoseBatch crowd_history{{.max_entities = max_crowd, .capacity = 32}};
 
     // Our own player runs a little in the future, so that each input reaches the server just in time.
     legato::TickPacer pacer{{.rate = tick_rate}};
@@ -71,7 +71,7 @@ struct Client {
         const auto pace = pacer.advance(now);
         if (pace) {
             // A shot is aimed at the frame that the player has seen, so this comes before the scene moves on.
-            for (auto tick = pace->first_tick; tick <= pace->last_tick; ++tick) player.predict(tick, act(controls));
+            for (const std::int64_t tick : pace->ticks) player.predict(tick, act(controls));
             player.advance(pace->elapsed, pace->alpha);
         }
 
@@ -79,7 +79,7 @@ struct Client {
         scene.advance(time, legato::ReadMode::extrapolate); // Only as far as the clock's options let it run ahead.
         crowd_history.sample(time, crowd);
 
-        if (!pace || pace->last_tick < pace->first_tick) return std::nullopt;
+        if (!pace || pace->ticks.empty()) return std::nullopt;
         const auto [first_tick, inputs] = player.pending().newest(max_packet_inputs);
         if (inputs.empty()) return std::nullopt;
         return InputPacket{first_tick, {inputs.begin(), inputs.end()}};
@@ -96,7 +96,7 @@ private:
         walk(shooter, input);
         fired = trace_shot(self, shooter, scene);
         const auto* target = fired->victim ? scene.find(*fired->victim) : nullptr;
-        input.shot = target ? legato::Sight{target->time, target->from, target->to} : legato::Sight{time->time};
+        input.shot = target ? legato::Sight{*target} : legato::Sight{time->time};
         return input;
     }
 };

@@ -41,9 +41,9 @@ std::optional<InputPacket> Client::play(LocalTime now, const Pace& pace, Vec3 st
     if (const auto drawn = target.sample(time); drawn && time)
         input.aim = {{time->time, drawn->from, drawn->to}, drawn->state};
 
-    for (std::int64_t tick = pace.first_tick; tick <= pace.last_tick; ++tick) player.predict(tick, input);
+    for (const std::int64_t tick : pace.ticks) player.predict(tick, input);
     player.advance(pace.elapsed, pace.alpha);
-    if (pace.first_tick > pace.last_tick) return std::nullopt;
+    if (pace.ticks.empty()) return std::nullopt;
 
     InputPacket packet;
     const PendingInputs<Input> pending = player.pending().newest(packet.inputs.size());

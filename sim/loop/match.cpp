@@ -118,11 +118,11 @@ private:
         if (!scored(now)) return;
 
         const Vec3 drawn = client_.player.drawn().position;
-        frames_.push_back({pace->last_tick, pace->alpha, drawn, faded_});
+        frames_.push_back({pace->ticks.last(), pace->alpha, drawn, faded_});
         raise(result_.worst_speed, distance(before, drawn) / to_seconds(pace->elapsed));
         result_.jumps += pace->jumped ? 1 : 0;
-        for (std::int64_t tick = pace->first_tick; tick <= pace->last_tick; ++tick, ++scored_inputs_)
-            total_delay_ += tick_rate.time_of(tick) - now;
+        for (const std::int64_t tick : pace->ticks) total_delay_ += tick_rate.time_of(tick) - now;
+        scored_inputs_ += static_cast<int>(pace->ticks.count);
     }
 
     void receive(GameTime now, GameTime arrival, const StatePacket& packet) {
@@ -141,7 +141,7 @@ private:
         const GameTime time = now + *options_.fixed_lead;
         const std::int64_t tick = tick_rate.tick_at(time);
         const double alpha = to_seconds(time - tick_rate.time_of(tick)) / to_seconds(tick_rate.interval());
-        fixed_ = {fixed_.last_tick + 1, tick, alpha, time - fixed_.time, time};
+        fixed_ = {{fixed_.ticks.last() + 1, tick - fixed_.ticks.last()}, alpha, time - fixed_.time, time};
         return fixed_;
     }
 

@@ -77,7 +77,7 @@ Reading locate(const Ring& ring, Epoch epoch, const std::optional<RenderTime>& t
 } // namespace
 
 PoseBatch::PoseBatch(const PoseBatchOptions& options, std::pmr::memory_resource* memory)
-    : ring_{options.entities, options.capacity, memory} {}
+    : ring_{options.max_entities, options.capacity, memory} {}
 
 Outcome PoseBatch::push(Stamp stamp, ConstPoseSpan poses, const BatchPush& details) {
     for (const IntegerSpan* span : {&details.slots, &details.teleport_counts, &details.teleports})
@@ -112,7 +112,7 @@ Outcome PoseBatch::push(Stamp stamp, ConstPoseSpan poses, const BatchPush& detai
     const bool late = row + 1 < ring_.size();
     count(stored);
     ++stats_.pushes;
-    stats_.late += late ? 1 : 0;
+    stats_.reordered += late ? 1 : 0;
     if (stored.replaced) return Outcome::replaced;
     return late ? Outcome::inserted : Outcome::added;
 }

@@ -17,10 +17,15 @@ Duration distance(GameTime a, GameTime b) noexcept { return detail::sub(std::max
 
 } // namespace
 
-void FrameStableClock::set_options(const FrameStableClockOptions& options) {
+FrameStableClock::FrameStableClock(const FrameStableClockOptions& options) : options_{options} {
     LEGATO_ASSERT(options.step > Duration::zero(), "FrameStableClock's step must be positive");
     LEGATO_ASSERT(options.max_steps > 0, "FrameStableClock's max_steps must be at least 1");
+}
+
+Outcome FrameStableClock::set_options(const FrameStableClockOptions& options) noexcept {
+    if (options.step <= Duration::zero() || options.max_steps <= 0) return Outcome::invalid;
     options_ = options;
+    return Outcome::replaced;
 }
 
 void FrameStableClock::reset() noexcept { *this = FrameStableClock{options_}; }

@@ -20,7 +20,7 @@ DueTicks FixedStep::advance(Duration elapsed) noexcept {
 
     const std::int64_t before = rate.tick_at(time_);
     time_ = detail::add(time_, detail::scale(counted, speed_));
-    const DueTicks due{detail::tick_after(tick_, 1), rate.tick_at(time_) - before, elapsed - counted};
+    const DueTicks due{{detail::tick_after(tick_, 1), rate.tick_at(time_) - before}, elapsed - counted};
     jump(due.count);
 
     stats_.ticks += static_cast<std::uint64_t>(due.count);
@@ -40,6 +40,14 @@ double FixedStep::alpha() const noexcept {
     const std::int64_t tick = rate.tick_at(time_);
     const GameTime start = rate.time_of(tick);
     return time_ > start ? to_seconds(time_ - start) / to_seconds(rate.time_of(tick + 1) - start) : 0;
+}
+
+GameTime FixedStep::time() const noexcept {
+    const TickRate rate = options_.rate;
+    const Duration into_tick = time_ - rate.time_of(rate.tick_at(time_));
+    // Ticks differ in length by a nanosecond, so after a jump the remainder may not fit.
+    const GameTime last_instant = detail::sub(rate.time_of(detail::add(tick_, 1)), Duration{1});
+    return std::min(detail::add(rate.time_of(tick_), into_tick), last_instant);
 }
 
 } // namespace legato

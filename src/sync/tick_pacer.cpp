@@ -85,14 +85,13 @@ std::optional<Pace> TickPacer::advance(LocalTime now) noexcept {
 
     const TickRate rate = options_.rate;
     pace.time = time_at(now);
-    pace.first_tick = newest_ + 1;
-    pace.last_tick = rate.tick_at(pace.time);
-    const double into_tick = to_seconds(sub(pace.time, rate.time_of(pace.last_tick)));
+    pace.ticks = {.first = newest_ + 1, .count = rate.tick_at(pace.time) - newest_};
+    newest_ = pace.ticks.last();
+    const double into_tick = to_seconds(sub(pace.time, rate.time_of(newest_)));
     pace.alpha = std::min(into_tick / to_seconds(rate.interval()), 1.0);
 
-    newest_ = pace.last_tick;
     oldest_ = std::max(oldest_, newest_ - remembered + 1);
-    for (std::int64_t tick = std::max(pace.first_tick, oldest_); tick <= newest_; ++tick) made(tick) = now;
+    for (std::int64_t tick = std::max(pace.ticks.first, oldest_); tick <= newest_; ++tick) made(tick) = now;
     return pace;
 }
 

@@ -41,7 +41,7 @@ protected:
         return Frame{batch, ms(at)}.sources[slot];
     }
 
-    PoseBatch batch{{.entities = 3, .capacity = 4}};
+    PoseBatch batch{{.max_entities = 3, .capacity = 4}};
 };
 
 TEST_F(PoseBatchTest, SaysHowEachPoseWasMade) {
@@ -69,7 +69,7 @@ TEST_F(PoseBatchTest, TakesLateRepeatedAndSplitSnapshots) {
     EXPECT_FLOAT_EQ(x(60), 1);
     EXPECT_FLOAT_EQ(x(60, 1), 6);
     EXPECT_EQ(batch.stats().pushes, 5U);
-    EXPECT_EQ(batch.stats().late, 2U);
+    EXPECT_EQ(batch.stats().reordered, 2U);
 }
 
 TEST_F(PoseBatchTest, RefusesASnapshotOlderThanItsWindow) {
@@ -190,6 +190,12 @@ TEST_F(PoseBatchTest, FollowsTheClocksEpochs) {
     EXPECT_EQ(push({ms(0), 1}, {{0, 1}}), Outcome::added);
 }
 
+TEST_F(PoseBatchTest, KeepsPlainTimesWhenItMeetsItsFirstEpoch) {
+    push(ms(0), {{0, 0}});
+    push({ms(100), 3}, {{0, 4}});
+    EXPECT_NEAR(x(25), 1, 1e-5);
+}
+
 TEST(PoseBatch, IsTestedOnTheTargetThatGamesGet) {
     const std::string chosen = PoseBatch::vector_target();
     std::set<std::string> tested;
@@ -206,7 +212,7 @@ TEST(PoseBatch, TurnsAtAnEvenRateAlongTheShortestArc) {
             from[slot].rotation = about_z(350);
             to[slot].rotation = about_z(350 + turn(slot) + (slot % 2 == 0 ? 0 : 360));
         }
-        PoseBatch batch{{.entities = from.size(), .capacity = 2}};
+        PoseBatch batch{{.max_entities = from.size(), .capacity = 2}};
         batch.push(ms(0), from);
         batch.push(ms(100), to);
         for (int at = 0; at <= 100; at += 2) {
@@ -223,7 +229,7 @@ TEST(PoseBatch, TurnsAtAnEvenRateAlongTheShortestArc) {
 TEST(PoseBatch, AnUnchangedEntityDoesNotMoveByOneBit) {
     on_every_target([] {
         sim::Random random;
-        PoseBatch batch{{.entities = 200}};
+        PoseBatch batch{{.max_entities = 200}};
         batch.push(ms(0), any_poses(random, 200));
         const Frame first{batch, ms(0)};
         for (int at = 50; at <= 200; at += 50) {
@@ -239,7 +245,7 @@ TEST(PoseBatch, AnUnchangedEntityDoesNotMoveByOneBit) {
 TEST(PoseBatch, ByDefaultHoldsTheClocksGreatestDelayAt128Hz) {
     const TickRate rate{128};
     RenderClock clock{{.smoothness = 1s}};
-    PoseBatch batch{{.entities = 1}};
+    PoseBatch batch{{.max_entities = 1}};
     const std::vector<Pose> poses(1);
     std::int64_t sent = 0;
     for (std::int64_t tick = 0; tick < 8000; ++tick) {
@@ -258,7 +264,7 @@ TEST(PoseBatch, ByDefaultHoldsTheClocksGreatestDelayAt128Hz) {
 TEST(PoseBatch, JobsOnSeveralThreadsDrawWhatOneCallDraws) {
     on_every_target([] {
         sim::Random random;
-        PoseBatch batch{{.entities = 5003}};
+        PoseBatch batch{{.max_entities = 5003}};
         batch.push(ms(0), any_poses(random, 5003));
         batch.push(ms(50), any_poses(random, 3000));
         batch.push(ms(100), any_poses(random, 4500));
@@ -298,7 +304,7 @@ TEST(PoseBatch, TakesAtMostAQuarterMoreMemoryThanItsPoses) {
     for (const std::size_t entities : {542U, 545U, 1000U, 1025U, 10'000U}) {
         for (const std::size_t capacity : {2U, 8U, 64U}) {
             CountedMemory memory;
-            const PoseBatch batch{{.entities = entities, .capacity = capacity}, &memory};
+            const PoseBatch batch{{.max_entities = entities, .capacity = capacity}, &memory};
             const std::size_t poses = capacity * entities * sizeof(Pose);
             EXPECT_GE(memory.taken, poses);
             EXPECT_LE(memory.taken, poses + poses / 4) << entities << " by " << capacity;
@@ -308,7 +314,7 @@ TEST(PoseBatch, TakesAtMostAQuarterMoreMemoryThanItsPoses) {
 
 TEST(PoseBatch, AllocatesNothingOnceMade) {
     sim::Random random;
-    PoseBatch batch{{.entities = 100, .capacity = 4}};
+    PoseBatch batch{{.max_entities = 100, .capacity = 4}};
     std::vector<Pose> poses = any_poses(random, 100);
     std::vector<float> floats(1600);
     EXPECT_EQ(allocations_in([&] {
@@ -328,7 +334,7 @@ TEST(PoseBatch, AllocatesNothingOnceMade) {
 TEST(PoseBatchDeathTest, NamesAProgrammersMistake) {
     std::vector<Pose> poses(4);
     const std::vector<int> slots(3);
-    PoseBatch batch{{.entities = 4}};
+    PoseBatch batch{{.max_entities = 4}};
     EXPECT_DEATH(PoseBatch({.capacity = 1}), "capacity from 2");
     EXPECT_DEATH(batch.sample(ms(0), poses, {.first = 1}), "past the last slot");
     EXPECT_DEATH(batch.push(ms(0), poses, {.slots = slots}), "one for each pose");

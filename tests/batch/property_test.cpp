@@ -104,7 +104,7 @@ testing::AssertionResult agrees(const Frame& frame, std::size_t slot, const Pose
 void compare_with_histories(std::uint64_t seed) {
     Traffic traffic{seed};
     const std::size_t capacity = 2 + traffic.below(10);
-    PoseBatch batch{{.entities = traffic.slots, .capacity = capacity}};
+    PoseBatch batch{{.max_entities = traffic.slots, .capacity = capacity}};
     std::vector<PoseHistory> histories(traffic.slots, PoseHistory{{.capacity = capacity + 1}});
     std::set<GameTime> kept;
 
@@ -167,7 +167,7 @@ PoseHistory life_at(const std::map<GameTime, Said>& log, std::size_t slot, GameT
 void compare_with_lives(std::uint64_t seed) {
     constexpr std::size_t capacity = 9; // No baseline of a late snapshot has been dropped.
     Traffic traffic{seed};
-    PoseBatch batch{{.entities = traffic.slots, .capacity = capacity}};
+    PoseBatch batch{{.max_entities = traffic.slots, .capacity = capacity}};
     std::map<GameTime, Said> log;
     std::set<GameTime> kept;
 
@@ -225,7 +225,7 @@ void call_arbitrarily(std::uint64_t seed) {
         if (traffic.random.chance(0.9)) return one_of({0.0F, 1.0F, -1.0F, 1e-6F, 1e-20F, 5e17F, -5e17F});
         return one_of({nan, Limits::infinity(), Limits::max(), Limits::lowest(), Limits::denorm_min()});
     };
-    PoseBatch batch{{.entities = traffic.slots, .capacity = 2 + traffic.below(5)}};
+    PoseBatch batch{{.max_entities = traffic.slots, .capacity = 2 + traffic.below(5)}};
 
     for (int step = 0; step < 100; ++step) {
         std::vector<Pose> poses(traffic.below(80));

@@ -12,7 +12,7 @@ constexpr std::size_t entities = 53;
 /// The last slots are empty.
 PoseBatch any_batch() {
     sim::Random random;
-    PoseBatch batch{{.entities = entities, .capacity = 2}};
+    PoseBatch batch{{.max_entities = entities, .capacity = 2}};
     for (const int at : {0, 50}) batch.push(ms(at), any_poses(random, entities - 3));
     return batch;
 }
@@ -109,7 +109,7 @@ TEST(BatchSpans, ReadsStructsAndSeparateArraysAlike) {
         for (const ConstPoseSpan span :
              {ConstPoseSpan{actors, &Actor::position, &Actor::rotation},
               ConstPoseSpan{count, positions.data(), 12, rotations.data(), 16, QuatOrder::wxyz}}) {
-            PoseBatch batch{{.entities = entities, .capacity = 2}};
+            PoseBatch batch{{.max_entities = entities, .capacity = 2}};
             batch.push(ms(0), span, {.first = first});
             const Frame frame{batch, ms(0)};
             for (std::size_t i = 0; i < count; ++i) {
@@ -122,7 +122,7 @@ TEST(BatchSpans, ReadsStructsAndSeparateArraysAlike) {
 
 template <class Integer>
 void expect_slots(const std::vector<Integer>& slots, std::size_t the_good_one) {
-    PoseBatch batch{{.entities = 300, .capacity = 2}};
+    PoseBatch batch{{.max_entities = 300, .capacity = 2}};
     batch.push(ms(0), std::vector<Pose>(slots.size()), {.slots = slots});
     EXPECT_EQ(Frame(batch, ms(0)).sources[the_good_one], Source::interpolated);
     EXPECT_EQ(batch.stats().out_of_range, slots.size() - 1);

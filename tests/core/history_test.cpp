@@ -94,6 +94,14 @@ TEST(History, ANewEpochStartsAfresh) {
     EXPECT_EQ(history.sample(RenderTime{ms(9000), 1})->source, Source::newest);
 }
 
+TEST(History, KeepsPlainTimesWhenItMeetsItsFirstEpoch) {
+    History<double> history;
+    history.push(ms(0), 0);
+    history.push({ms(100), 3}, 4);
+    EXPECT_EQ(history.sample(RenderTime{ms(25), 3})->state, 1);
+    EXPECT_EQ(history.push({ms(200), 2}, 8), Outcome::stale);
+}
+
 TEST(History, AgreesWithASortedMapUnderAnyPushes) {
     std::mt19937_64 random{7};
     for (std::size_t capacity = 2; capacity < 30; ++capacity) {

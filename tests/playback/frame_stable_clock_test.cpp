@@ -44,6 +44,14 @@ struct Game {
     }
 };
 
+TEST(FrameStableClock, KeepsItsOptionsWhenGivenBadOnes) {
+    FrameStableClock clock;
+    EXPECT_EQ(clock.set_options({.max_steps = 7}), Outcome::replaced);
+    EXPECT_EQ(clock.set_options({.step = Duration::zero()}), Outcome::invalid);
+    EXPECT_EQ(clock.set_options({.max_steps = 0}), Outcome::invalid);
+    EXPECT_EQ(clock.options().max_steps, 7);
+}
+
 TEST(FrameStableClock, TakesAnOrdinaryFrameWholeAndSplitsAHitch) {
     Game game;
     EXPECT_EQ(game.frame(-5000), Times{-5000});

@@ -84,6 +84,23 @@ TEST(FixedStep, AJumpRenumbersAndRunsNothing) {
     EXPECT_EQ(numbers(step.advance(40ms)), (Numbers{INT64_MAX, INT64_MIN}));
 }
 
+TEST(FixedStep, TellsTheTimeOnTheTimelineOfItsTicks) {
+    FixedStep step{{.rate = TickRate{50}}};
+    static_cast<void>(step.advance(35ms));
+    EXPECT_EQ(step.time(), GameTime{35ms});
+    step.jump(100);
+    EXPECT_EQ(step.time(), GameTime{2035ms});
+}
+
+TEST(FixedStep, ItsTimeStaysWithinItsTickAfterAJump) {
+    FixedStep step;
+    static_cast<void>(step.advance(step.rate().time_of(1).time_since_epoch() - 1ns));
+    for (std::int64_t tick = -3; tick <= 3; ++tick) {
+        step.jump_to(tick);
+        EXPECT_EQ(step.rate().tick_at(step.time()), tick);
+    }
+}
+
 TEST(FixedStep, SurvivesArbitraryCalls) {
     for (const TickRate rate : {TickRate{60}, TickRate{1'000'000}, TickRate{1, 1'000'000}}) {
         Arbitrary any{1};
@@ -95,6 +112,7 @@ TEST(FixedStep, SurvivesArbitraryCalls) {
             const std::int64_t count = step.advance(any.below(4) == 0 ? Duration::max() : any.duration()).count;
             ASSERT_TRUE(count >= 0 && count <= most) << count;
             ASSERT_TRUE(step.alpha() >= 0 && step.alpha() <= 1) << step.alpha();
+            ASSERT_LE(step.time(), step.rate().time_of(std::min(step.tick(), INT64_MAX - 1) + 1));
         }
     }
 }

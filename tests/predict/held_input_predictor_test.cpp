@@ -25,7 +25,7 @@ using Drifter = HeldInputPredictor<Point, Point, drift, Point>;
 
 /// One that stands at the origin at time zero.
 template <class Entity = Walker>
-Entity placed(const HeldInputOptions& options = {}) {
+Entity placed(const HeldInputPredictorOptions& options = {}) {
     Entity entity{options};
     entity.teleport({});
     entity.advance(GameTime{});
@@ -40,6 +40,14 @@ void run(Entity& entity, int frames, Duration length = frame) {
 template <class Entity>
 GameTime ago(const Entity& entity, Duration age) {
     return *entity.time() - age;
+}
+
+TEST(HeldInputPredictor, TakesTheAnswerOfAClockThatMayHaveNone) {
+    Walker walker = placed();
+    walker.advance(std::optional<GameTime>{});
+    EXPECT_EQ(walker.time(), GameTime{});
+    walker.advance(std::optional{GameTime{frame}});
+    EXPECT_EQ(walker.time(), GameTime{frame});
 }
 
 TEST(HeldInputPredictorConformance, MatchesTheReference) {
@@ -239,12 +247,12 @@ TEST(HeldInputPredictor, SaysWhenItHasForgottenAnInput) {
 
 TEST(HeldInputPredictor, FollowsANewEpoch) {
     Walker entity;
-    entity.advance({GameTime{1h}, 1});
+    entity.advance(RenderTime{GameTime{1h}, 1});
     entity.reconcile({GameTime{1h}, 1}, 50, 10);
     EXPECT_EQ(entity.reconcile({GameTime{}, 2}, 5).outcome, Outcome::added);
     EXPECT_EQ(entity.reconcile({GameTime{1h + 1s}, 1}, 60).outcome, Outcome::stale);
-    entity.advance({GameTime{1h + 1s}, 1});
-    entity.advance({GameTime{100ms}, 2});
+    entity.advance(RenderTime{GameTime{1h + 1s}, 1});
+    entity.advance(RenderTime{GameTime{100ms}, 2});
     EXPECT_NEAR(entity.drawn(), 6, 1e-9);
 }
 
@@ -292,7 +300,7 @@ TEST(HeldInputPredictor, SurvivesArbitraryCalls) {
             const GameTime now = entity.time().value_or(GameTime{});
             const auto epoch = static_cast<Epoch>(any.below(200) == 0 ? any.below(5) : 0);
             if (call < 45) {
-                entity.advance({detail::add(now, any.duration()), epoch});
+                entity.advance(RenderTime{detail::add(now, any.duration()), epoch});
             } else if (call < 75) {
                 const Stamp stamp{detail::sub(now, any.duration()), epoch};
                 const double before = entity.state(), truth = any.number();

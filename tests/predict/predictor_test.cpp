@@ -93,7 +93,7 @@ TEST(Predictor, ReplaysTheLaterInputsAndReportsTheCorrection) {
 
     EXPECT_EQ(player.reconcile(2, 4).outcome, Outcome::replaced);
     EXPECT_EQ(player.state(), 7);
-    const PredictionStats& stats = player.stats();
+    const PredictionStats stats = player.stats();
     EXPECT_EQ(stats.corrections, 2U);
     EXPECT_EQ(stats.replayed, 6U);
     EXPECT_EQ(stats.last_distance, 1);

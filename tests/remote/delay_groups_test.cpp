@@ -93,8 +93,8 @@ Session fast_and_slow() {
                         return tick % 30 == 0 ? Session::Packets{{0, 1, 2}} : Session::Packets{{0, 1}};
                     }};
     session.frame();
-    EXPECT_TRUE(session.scene.set_group(2, 1));
-    EXPECT_FALSE(session.scene.set_group(3, 1));
+    EXPECT_EQ(session.scene.set_group(2, 1), Outcome::replaced);
+    EXPECT_EQ(session.scene.set_group(3, 1), Outcome::invalid);
     session.run(5s);
     return session;
 }

@@ -110,8 +110,7 @@ public:
         scene_.advance(clock_.advance(now));
         const auto pace = pacer_.advance(now);
         if (!pace) return std::nullopt;
-        for (auto tick = pace->first_tick; tick <= pace->last_tick; ++tick)
-            player_.predict(tick, tick / 45 % 2 == 0 ? 5 : -5);
+        for (const std::int64_t tick : pace->ticks) player_.predict(tick, tick / 45 % 2 == 0 ? 5 : -5);
         player_.advance(pace->elapsed, pace->alpha);
 
         InputPacket packet;

@@ -42,6 +42,33 @@ TEST(LagCompensator, BlendsTheClientsTwoSnapshotsWhenGivenTheirStamps) {
     EXPECT_EQ(past.rewind(now, {at(2040ms), at(2020ms), at(2020ms)}).sample(1)->state, 1);
 }
 
+TEST(Sight, IsMadeFromWhatAViewGave) {
+    const Sample<double> sample{.from = at(20ms), .to = at(80ms)};
+    const Sight expected{at(50ms), at(20ms), at(80ms)};
+    EXPECT_EQ(Sight(at(50ms), sample), expected);
+    EXPECT_EQ(Sight(Drawn<double>{sample, at(50ms)}), expected);
+}
+
+TEST(LagCompensator, CountsItsIdsAndItsRefusals) {
+    Past past{{.rate = rate, .max_entities = 2, .max_rewind = 100ms}};
+    for (int tick = 0; tick < 20; ++tick) past.push(rate.time_of(tick), 1, 0.0);
+    for (const int id : {2, 3}) past.push(at(380ms), id, 0.0);
+    past.push(at(0ms), 1, 0.0);
+    past.push(at(400ms), 1, std::nan(""));
+    past.despawn(at(400ms), 3);
+    const auto figures = [&] {
+        const LagCompensatorStats stats = past.stats();
+        return std::tuple(stats.entities, stats.stale, stats.invalid, stats.full);
+    };
+    EXPECT_EQ(figures(), std::tuple(2U, 1U, 2U, 1U));
+
+    past.despawn(at(400ms), 2);
+    past.push(at(600ms), 1, 0.0);
+    EXPECT_EQ(past.stats().entities, 1U);
+    past.reset();
+    EXPECT_EQ(figures(), std::tuple(0U, 0U, 0U, 0U));
+}
+
 TEST(LagCompensator, TrustsNoTimeBeyondTheLimit) {
     const Past past = recorded(line);
     EXPECT_EQ(past.rewind(now, at(1960ms)).trust(), Trust::full);

@@ -54,9 +54,9 @@ struct Match {
         while (const auto packet = down.receive(now)) pacer.observe(now, packet->payload);
         const std::optional<Pace> pace = pacer.advance(now);
         if (!pace) return;
-        EXPECT_TRUE(pace->jumped || (pace->first_tick == last.last_tick + 1 && pace->time > last.time));
+        EXPECT_TRUE(pace->jumped || (pace->ticks.first == last.ticks.last() + 1 && pace->time > last.time));
         last = *pace;
-        if (last.first_tick <= last.last_tick) up.send(now, last.last_tick);
+        if (!last.ticks.empty()) up.send(now, last.ticks.last());
         tally.jumps += last.jumped ? 1 : 0;
         tally.slowest = std::min(tally.slowest, pacer.stats().speed);
         tally.fastest = std::max(tally.fastest, pacer.stats().speed);
@@ -83,9 +83,9 @@ TEST(TickPacer, StartsFromTheFirstReportAndTheGuessOfTheRoundTrip) {
     TickPacer pacer{{.rate = TickRate{50}, .min_margin = 30ms, .max_margin = 30ms, .round_trip = 80ms}};
     EXPECT_FALSE(pacer.advance(LocalTime{}));
     pacer.observe(LocalTime{5s}, {.tick = 101, .early = 20ms});
-    EXPECT_EQ(pacer.advance(LocalTime{5s}), (Pace{105, 105, 0.5, 0ms, GameTime{2110ms}, true}));
-    EXPECT_EQ(pacer.advance(LocalTime{5005ms}), (Pace{106, 105, 0.75, 5ms, GameTime{2115ms}, false}));
-    EXPECT_EQ(pacer.advance(LocalTime{5050ms}), (Pace{106, 108, 0, 45ms, GameTime{2160ms}, false}));
+    EXPECT_EQ(pacer.advance(LocalTime{5s}), (Pace{{105, 1}, 0.5, 0ms, GameTime{2110ms}, true}));
+    EXPECT_EQ(pacer.advance(LocalTime{5005ms}), (Pace{{106, 0}, 0.75, 5ms, GameTime{2115ms}, false}));
+    EXPECT_EQ(pacer.advance(LocalTime{5050ms}), (Pace{{106, 3}, 0, 45ms, GameTime{2160ms}, false}));
 
     EXPECT_EQ(pacer.observe(LocalTime{5100ms}, {104, 0ms, true}), Outcome::stale);
     EXPECT_EQ(pacer.observe(LocalTime{5100ms}, {109, 0ms, true}), Outcome::premature);
@@ -176,7 +176,7 @@ TEST(TickPacer, JumpsOnceAfterTheClientStalls) {
     match.run(15s);
     match.client_runs = true;
     EXPECT_EQ(match.run(1ms).jumps, 1);
-    EXPECT_EQ(match.last.first_tick, match.last.last_tick);
+    EXPECT_EQ(match.last.ticks.count, 1);
     EXPECT_EQ(match.run(100ms).jumps, 0);
     const auto after = match.run(2s);
     EXPECT_EQ(after.jumps + after.missed, 0);
@@ -239,7 +239,7 @@ TEST(TickPacer, OneWildReportChangesNothing) {
         Match match;
         match.run(10s);
         const double lead = match.lead_ms();
-        match.pacer.observe(match.now, {match.last.last_tick, early, true});
+        match.pacer.observe(match.now, {match.last.ticks.last(), early, true});
         const auto after = match.run(1s);
         EXPECT_EQ(after.jumps + after.missed, 0);
         EXPECT_NEAR(match.lead_ms(), lead, 1);
@@ -252,7 +252,7 @@ TEST(TickPacer, NothingAllocates) {
                   std::int64_t tick = 0;
                   for (LocalTime now{}; now < LocalTime{5s}; now += 20ms) {
                       pacer.observe(now, {tick, 10ms, true});
-                      tick = pacer.advance(now)->last_tick;
+                      tick = pacer.advance(now)->ticks.last();
                   }
               }),
               0U);
@@ -268,11 +268,12 @@ TEST(TickPacer, SurvivesAnyCalls) {
         Pace last;
         for (int call = 0; call < 1000; ++call) {
             now = wander(random, now, 30ms);
-            pacer.observe(now, {wander(random, last.last_tick - 3, 4), wander(random, 0ms, 80ms), random.chance(0.8)});
+            pacer.observe(now,
+                          {wander(random, last.ticks.last() - 3, 4), wander(random, 0ms, 80ms), random.chance(0.8)});
             const Pace pace = *pacer.advance(now);
             ASSERT_TRUE(pace.alpha >= 0 && pace.alpha <= 1);
-            ASSERT_TRUE(pace.jumped || (pace.first_tick == last.last_tick + 1 && pace.time >= last.time));
-            ASSERT_LE(pace.last_tick - pace.first_tick, rate.tick_at(GameTime{263ms}));
+            ASSERT_TRUE(pace.jumped || (pace.ticks.first == last.ticks.last() + 1 && pace.time >= last.time));
+            ASSERT_LE(pace.ticks.count - 1, rate.tick_at(GameTime{263ms}));
             ASSERT_NEAR(pacer.stats().speed, 1, 0.0501);
             last = pace;
             if (random.chance(0.01)) pacer.reset();

@@ -9,7 +9,7 @@ namespace {
 
 TEST(ConstReads, PoseBatch) {
     constexpr std::size_t entities = 37; // No multiple of a vector's width.
-    PoseBatch batch{{.entities = entities}};
+    PoseBatch batch{{.max_entities = entities}};
     for (int time = 0; time <= 1000; time += 50) {
         std::array<Pose, entities> poses;
         for (std::size_t i = 0; i < entities; ++i)

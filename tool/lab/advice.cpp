@@ -73,7 +73,7 @@ constexpr std::string_view linear_code = R"(#include <legato/batch.hpp>
 
 constexpr std::chrono::milliseconds smoothness{{{smoothness}}};
 legato::RenderClock render_clock{{{{.smoothness = smoothness}}}};
-legato::PoseBatch crowd{{{{.entities = {entities}, .capacity = {capacity}}}}};
+legato::PoseBatch crowd{{{{.max_entities = {entities}, .capacity = {capacity}}}}};
 )";
 
 constexpr std::string_view moving_code = R"(#include <legato/remote.hpp>

@@ -10,7 +10,7 @@ namespace {
 
 class BatchCrowd final : public Crowd {
 public:
-    BatchCrowd(std::size_t entities, std::size_t capacity) : batch_{{.entities = entities, .capacity = capacity}} {}
+    BatchCrowd(std::size_t entities, std::size_t capacity) : batch_{{.max_entities = entities, .capacity = capacity}} {}
 
     void push(Stamp stamp, std::span<const Body> bodies) override {
         batch_.push(stamp, {bodies, &Body::position, &Body::rotation});

@@ -17,7 +17,7 @@ namespace legato {
 
 struct PoseBatchOptions {
     /// The number of slots. The game gives each entity one, counted from 0. From 1 to 2^24.
-    std::size_t entities = 1024;
+    std::size_t max_entities = 1024;
     /// How many stamps are kept, from 2 to 1024. They must span the clock's delay, or reads are clamped:
     /// delay times send rate, plus 2. Each costs 34 bytes for each slot.
     std::size_t capacity = default_capacity;
@@ -46,10 +46,10 @@ struct BatchRead {
 };
 
 struct PoseBatchStats {
-    std::uint64_t pushes = 0;  ///< Calls of push that were taken.
-    std::uint64_t late = 0;    ///< Those of them that came after a newer stamp.
-    std::uint64_t stale = 0;   ///< Pushes and despawns refused as too old, or as from an earlier epoch.
-    std::uint64_t invalid = 0; ///< Poses refused: not finite, 1e18 or more from the origin, or with a zero rotation.
+    std::uint64_t pushes = 0;    ///< Calls of push that were taken.
+    std::uint64_t reordered = 0; ///< Those of them that came after a newer stamp.
+    std::uint64_t stale = 0;     ///< Pushes and despawns refused as too old, or as from an earlier epoch.
+    std::uint64_t invalid = 0;   ///< Poses refused: not finite, 1e18 or more from the origin, or with a zero rotation.
     std::uint64_t out_of_range = 0; ///< Poses and despawns refused because there is no such slot.
 };
 
@@ -86,7 +86,7 @@ public:
 
     /// The number of slots.
     [[nodiscard]] std::size_t size() const noexcept { return ring_.slots(); }
-    [[nodiscard]] const PoseBatchStats& stats() const noexcept { return stats_; }
+    [[nodiscard]] PoseBatchStats stats() const noexcept { return stats_; }
     void reset() noexcept;
 
     /// The instruction set that was chosen on this machine, by Highway's name for it: "AVX2", "NEON" and so on.

@@ -5,11 +5,13 @@
 #include <legato/core/time.hpp>
 
 #include <cstdint>
+#include <utility>
 
 namespace legato {
 
 /// Counts timelines. A clock starts at 1, and adds one when server time restarts and when it is reset.
-/// A view that meets a higher epoch forgets what it holds, and refuses a lower one. 0 means "whichever is current".
+/// A view that meets a higher epoch forgets what it holds, and refuses a lower one. 0 means "whichever is current",
+/// so a view that has had only plain times keeps them when it meets its first epoch.
 using Epoch = std::uint32_t;
 
 /// The time of a snapshot, and the timeline that it lies on.
@@ -44,12 +46,12 @@ namespace detail {
 
 enum class EpochStep { same, newer, older };
 
-/// Moves a view's epoch up to `seen`, and tells how the two compared.
+/// Moves a view's epoch up to `seen`, and tells how the two compared. Its first epoch is the `same`: what it
+/// holds had plain times, which lie on whichever timeline is current.
 constexpr EpochStep follow(Epoch& own, Epoch seen) noexcept {
     if (seen == own || seen == 0) return EpochStep::same;
     if (seen < own) return EpochStep::older;
-    own = seen;
-    return EpochStep::newer;
+    return std::exchange(own, seen) == 0 ? EpochStep::same : EpochStep::newer;
 }
 
 constexpr bool same_timeline(Epoch a, Epoch b) noexcept { return a == b || a == 0 || b == 0; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <legato/core/outcome.hpp>
 #include <legato/core/time.hpp>
 #include <legato/playback/playhead.hpp>
 #include <legato/playback/replay_cursor.hpp>
@@ -44,7 +45,7 @@ struct PlaybackStep {
 class FrameStableClock {
 public:
     FrameStableClock() = default;
-    explicit FrameStableClock(const FrameStableClockOptions& options) { set_options(options); }
+    explicit FrameStableClock(const FrameStableClockOptions& options);
 
     /// Call once a frame. Runs `on_step(step)` until the clock reaches the playhead or the budget is spent, and returns
     /// the number of steps. If `on_step` returns a bool, false ends the frame: that is how to budget real time.
@@ -73,8 +74,8 @@ public:
     [[nodiscard]] FrameStableClockStats stats() const noexcept { return stats_; }
 
     [[nodiscard]] const FrameStableClockOptions& options() const noexcept { return options_; }
-    /// Takes effect at the next step. Time and direction stay.
-    void set_options(const FrameStableClockOptions& options);
+    /// Takes effect at the next step. Time and direction stay. A step or a budget that is not above zero is `invalid`.
+    Outcome set_options(const FrameStableClockOptions& options) noexcept;
     void reset() noexcept;
 
 private:

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <legato/core/outcome.hpp>
+#include <legato/core/tick_range.hpp>
 #include <legato/core/time.hpp>
-#include <legato/predict/detail/ticks.hpp>
 
 #include <cstdint>
 
@@ -16,22 +16,9 @@ struct FixedStepOptions {
     Duration max_frame = std::chrono::milliseconds{250};
 };
 
-/// The numbers of the ticks that one frame must run, for a range `for`.
-struct DueTicks {
-    std::int64_t first = 0;
-    std::int64_t count = 0;
+/// The ticks that one frame must run.
+struct DueTicks : TickRange {
     Duration dropped{}; ///< The part of the frame that was over `max_frame`.
-
-    struct Iterator {
-        std::int64_t tick = 0;
-
-        constexpr std::int64_t operator*() const noexcept { return tick; }
-        constexpr Iterator& operator++() noexcept { return *this = {detail::tick_after(tick, 1)}; }
-        friend constexpr bool operator==(Iterator, Iterator) = default;
-    };
-
-    [[nodiscard]] constexpr Iterator begin() const noexcept { return {first}; }
-    [[nodiscard]] constexpr Iterator end() const noexcept { return {detail::tick_after(first, count)}; }
 };
 
 struct FixedStepStats {
@@ -64,9 +51,12 @@ public:
     [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
     /// Where to draw, from 0 at the tick before the last up to 1 at the last.
     [[nodiscard]] double alpha() const noexcept;
+    /// The present on the ticks' timeline: the start of `tick()`, plus what has passed of it. On a server, this is
+    /// the `now` of an InputBuffer or a LagCompensator.
+    [[nodiscard]] GameTime time() const noexcept;
     [[nodiscard]] double speed() const noexcept { return speed_; }
     [[nodiscard]] TickRate rate() const noexcept { return options_.rate; }
-    [[nodiscard]] const FixedStepStats& stats() const noexcept { return stats_; }
+    [[nodiscard]] FixedStepStats stats() const noexcept { return stats_; }
 
     void reset() noexcept { *this = FixedStep{options_}; }
 

@@ -13,7 +13,7 @@
 
 namespace legato {
 
-struct HeldInputOptions {
+struct HeldInputPredictorOptions {
     /// The share of the error that one sample removes, clamped to [0, 1]. More samples thus correct faster.
     /// Take 1 if the client's rule and inputs are exact, and less the noisier the samples are.
     double blend = 0.25;
@@ -47,8 +47,8 @@ struct HeldStep {
 template <class State, class Input, auto Move, class Context = NoContext, const auto& Rules = rules_of<State>>
 class HeldInputPredictor {
 public:
-    HeldInputPredictor() : HeldInputPredictor{HeldInputOptions{}} {}
-    explicit HeldInputPredictor(const HeldInputOptions& options,
+    HeldInputPredictor() : HeldInputPredictor{HeldInputPredictorOptions{}} {}
+    explicit HeldInputPredictor(const HeldInputPredictorOptions& options,
                                 std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : options_{options}, log_{options.capacity, memory} {
         using namespace std::chrono_literals;
@@ -64,25 +64,26 @@ public:
         input_ = input;
     }
 
-    /// Once a frame, or once a tick: runs the rule up to `now`, which is on the timeline of the stamps. The first call
-    /// only sets the time. An earlier time or epoch does nothing, and a new epoch forgets all but the state.
-    void advance(RenderTime now) {
-        if (!enter(now.epoch)) return;
-        if (!time_ || (!running_ && now.time < *time_)) start(now.time);
+    /// Once a frame, or once a tick: runs the rule up to `time`, which is on the timeline of the stamps. The first call
+    /// only sets the time. No time, or an earlier time or epoch, does nothing. A new epoch forgets all but the state.
+    void advance(const std::optional<RenderTime>& time) {
+        if (!time || !enter(time->epoch)) return;
+        const GameTime now = time->time;
+        if (!time_ || (!running_ && now < *time_)) start(now);
         running_ = true;
-        if (now.time <= *time_) return;
+        if (now <= *time_) return;
 
-        const GameTime from = (std::max)(*time_, detail::sub(now.time, options_.max_age));
-        const std::int64_t steps = count_steps(now.time - from, options_.max_step);
+        const GameTime from = (std::max)(*time_, detail::sub(now, options_.max_age));
+        const std::int64_t steps = count_steps(now - from, options_.max_step);
         if (active_ && placed_) {
             State next = state_;
-            run(next, input_, from, now.time, steps, false);
+            run(next, input_, from, now, steps, false);
             if (is_teleport<State, Rules>(state_, next)) glide_.reset();
             if (is_finite<State, Rules>(next)) state_ = std::move(next);
         }
-        forgotten_ = (std::max)(forgotten_, log_.record(from, now.time, steps, input_, active_));
-        glide_.advance(options_.smoothing, detail::sub(now.time, *time_));
-        time_ = now.time;
+        forgotten_ = (std::max)(forgotten_, log_.record(from, now, steps, input_, active_));
+        glide_.advance(options_.smoothing, detail::sub(now, *time_));
+        time_ = now;
     }
 
     /// The server had `truth` at `stamp`. Fields that do not blend, and velocities, are taken whole, and so is a first
@@ -108,7 +109,7 @@ public:
     /// Nothing before the first frame or sample.
     [[nodiscard]] std::optional<GameTime> time() const noexcept { return time_; }
     [[nodiscard]] bool easing() const noexcept { return glide_.easing(); }
-    [[nodiscard]] const PredictionStats& stats() const noexcept { return stats_; }
+    [[nodiscard]] PredictionStats stats() const noexcept { return stats_; }
 
     /// What the rule reads besides the input. Replays use the newest, and `HeldStep::time` to look into its past.
     [[nodiscard]] const Context& context() const noexcept { return context_; }
@@ -218,9 +219,8 @@ private:
 
     /// False for an earlier epoch.
     bool enter(Epoch epoch) {
-        const bool known = epoch_ != 0;
         const detail::EpochStep step = detail::follow(epoch_, epoch);
-        if (step == detail::EpochStep::newer && known) forget();
+        if (step == detail::EpochStep::newer) forget();
         return step != detail::EpochStep::older;
     }
 
@@ -243,7 +243,7 @@ private:
     /// Bounds the steps of a replay, however short the frames were.
     static constexpr Duration shortest_step = std::chrono::milliseconds{1};
 
-    HeldInputOptions options_;
+    HeldInputPredictorOptions options_;
     State state_{};
     Input input_{};
     Context context_{};

@@ -117,7 +117,7 @@ public:
     /// The newest tick that the server has acknowledged, if any.
     [[nodiscard]] std::optional<std::int64_t> acknowledged() const noexcept { return acked_; }
     [[nodiscard]] bool easing() const noexcept { return glide_.easing(); }
-    [[nodiscard]] const PredictionStats& stats() const noexcept { return stats_; }
+    [[nodiscard]] PredictionStats stats() const noexcept { return stats_; }
 
     /// What the rule reads besides the input. Replays use the newest.
     [[nodiscard]] const Context& context() const noexcept { return context_; }

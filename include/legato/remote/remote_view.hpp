@@ -114,7 +114,7 @@ private:
         if (history_.newest().time == stamp.time) velocity_ = velocity ? std::optional{*velocity} : std::nullopt;
         if (!smoothing_.empty()) {
             smoothing_[0].glide.note_write(stamp.time);
-            if (history_.epoch() != epoch) smoothing_[0].glide.reset();
+            if (!detail::same_timeline(history_.epoch(), epoch)) smoothing_[0].glide.reset();
         }
         return outcome;
     }

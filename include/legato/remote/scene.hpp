@@ -53,10 +53,10 @@ public:
     }
 
     /// Puts an id in a delay group; all start in group 0. If it is on screen, it runs a little slow or fast until it
-    /// is in step. False if the id is not known: push its first state before this.
-    bool set_group(const Id& id, std::size_t group) {
+    /// is in step. An id that is not known is `invalid`: push its first state before this.
+    Outcome set_group(const Id& id, std::size_t group) {
         LEGATO_ASSERT(group < max_delay_groups, "a delay group is a number from 0 to 7");
-        return stage_.set_group(id, static_cast<std::uint8_t>(group));
+        return stage_.set_group(id, static_cast<std::uint8_t>(group)) ? Outcome::replaced : Outcome::invalid;
     }
 
     /// Ends every ease and takes new options, in a scene that was made with `smoothing`.
@@ -117,9 +117,8 @@ public:
 private:
     /// False for an earlier epoch.
     bool follow(Epoch epoch) {
-        const bool had_epoch = epoch_ != 0;
         const detail::EpochStep step = detail::follow(epoch_, epoch);
-        if (step == detail::EpochStep::newer && had_epoch) [[unlikely]]
+        if (step == detail::EpochStep::newer) [[unlikely]]
             clear();
         return step != detail::EpochStep::older;
     }

@@ -32,6 +32,7 @@ public:
     /// judged but are not on screen. The span is good until the next `alive`.
     [[nodiscard]] std::span<const std::size_t> alive(GameTime now) noexcept;
 
+    [[nodiscard]] const ScrollOptions& options() const noexcept { return scroller_.options(); }
     /// Takes effect at once, on every object. A change costs one pass over them, and equal options cost nothing.
     void set_options(const ScrollOptions& options) noexcept;
     /// Ends an object's lifetime at `end` in place of the estimate, as when it is hit. From then on neither it nor

@@ -2,6 +2,7 @@
 
 #include <legato/core/detail/id_table.hpp>
 #include <legato/core/detail/track.hpp>
+#include <legato/core/entities.hpp>
 #include <legato/core/history.hpp>
 #include <legato/core/parent.hpp>
 
@@ -24,6 +25,12 @@ struct LagCompensatorOptions {
     Duration max_extrapolation{};
 };
 
+/// The counters run from construction or reset(). A rewind only reads, so it is not counted: see its `trust()`.
+struct LagCompensatorStats {
+    std::size_t entities = 0;                       ///< Ids that are known, of `max_entities`.
+    std::uint64_t stale = 0, invalid = 0, full = 0; ///< Pushes and despawns that were refused, by their Outcome.
+};
+
 /// What a client says that it drew. A plain GameTime converts to one.
 struct Sight {
     GameTime time{}; ///< The frame's render time.
@@ -36,6 +43,12 @@ struct Sight {
     constexpr Sight(GameTime when) noexcept : time{when} {}
     constexpr Sight(GameTime when, GameTime older, GameTime newer) noexcept
         : time{when}, from{older}, to{newer}, stamped{true} {}
+    /// Of a target that a RemoteView or a History gave for `when`.
+    template <class State>
+    constexpr Sight(GameTime when, const Sample<State>& target) noexcept : Sight{when, target.from, target.to} {}
+    /// Of a target that a Scene drew.
+    template <class State>
+    constexpr Sight(const Drawn<State>& target) noexcept : Sight{target.time, target.from, target.to} {}
 
     friend constexpr bool operator==(const Sight&, const Sight&) = default;
 };
@@ -108,15 +121,16 @@ public:
     /// Records an entity after a tick, with the stamp, state and marks that a snapshot of that tick has.
     /// The first push spawns it, as does the first after a despawn. A state that is not finite is `invalid`.
     Outcome push(GameTime time, const Id& id, const State& state, Marks marks = {}) {
-        if (!is_finite<State, Rules>(state)) return Outcome::invalid;
+        if (!is_finite<State, Rules>(state)) return count(Outcome::invalid);
         forget_despawned(time);
         detail::Slot slot = ids_.find_next(id);
         if (slot == detail::no_slot) {
-            if (ids_.full()) return Outcome::full;
+            if (ids_.full()) return count(Outcome::full);
             slot = ids_.insert(id);
+            ++stats_.entities;
         }
         Track& track = tracks_[slot];
-        if (!track.continues(time)) return track.put(time, state, marks);
+        if (!track.continues(time)) return count(track.put(time, state, marks));
         track.append(time, state, marks);
         return Outcome::added;
     }
@@ -124,9 +138,9 @@ public:
     /// The entity is gone from `time` on. Earlier times still find it. An id that is not known is `invalid`.
     Outcome despawn(GameTime time, const Id& id) {
         const detail::Slot slot = ids_.find(id);
-        if (slot == detail::no_slot) return Outcome::invalid;
+        if (slot == detail::no_slot) return count(Outcome::invalid);
         first_despawn_ = (std::min)(first_despawn_, time);
-        return tracks_[slot].despawn(time);
+        return count(tracks_[slot].despawn(time));
     }
 
     /// Goes back from server time `now` to what a client says that it drew, but never by more than `max_rewind`.
@@ -139,9 +153,12 @@ public:
         return {*this, sight, Trust::full};
     }
 
+    [[nodiscard]] LagCompensatorStats stats() const noexcept { return stats_; }
+
     void reset() noexcept {
         for (Track& track : tracks_) track.clear();
         ids_.clear();
+        stats_ = {};
         first_despawn_ = detail::never;
     }
 
@@ -149,6 +166,13 @@ private:
     using Records = std::pmr::vector<detail::Record<State>>;
     using Track = detail::Track<State, Records>;
     using Bracket = detail::Bracket<State>;
+
+    Outcome count(Outcome outcome) noexcept {
+        if (outcome == Outcome::stale) ++stats_.stale;
+        if (outcome == Outcome::invalid) ++stats_.invalid;
+        if (outcome == Outcome::full) ++stats_.full;
+        return outcome;
+    }
 
     void forget_despawned(GameTime now) {
         const GameTime limit = detail::sub(now, options_.max_rewind);
@@ -161,6 +185,7 @@ private:
             } else {
                 tracks_[slot].clear();
                 ids_.erase(slot);
+                --stats_.entities;
             }
         }
     }
@@ -203,6 +228,7 @@ private:
     }
 
     LagCompensatorOptions options_;
+    LagCompensatorStats stats_;
     detail::IdTable<Id> ids_;
     std::pmr::vector<Track> tracks_;         ///< One for each slot of `ids_`. That of an unused slot is empty.
     GameTime first_despawn_ = detail::never; ///< No id that is still known despawned before this.

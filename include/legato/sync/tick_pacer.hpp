@@ -1,6 +1,7 @@
 #pragma once
 
 #include <legato/core/outcome.hpp>
+#include <legato/core/tick_range.hpp>
 #include <legato/sync/detail/lead_model.hpp>
 #include <legato/sync/input_report.hpp>
 
@@ -30,8 +31,7 @@ struct TickPacerOptions {
 
 /// What the client must simulate in one frame.
 struct Pace {
-    /// The ticks to run, in the server's numbers. In a frame with none, `first_tick` is one past `last_tick`.
-    std::int64_t first_tick = 0, last_tick = -1;
+    TickRange ticks{};  ///< The ticks to run, in the server's numbers.
     double alpha = 0;   ///< Where to draw, from 0 at the tick before the last up to 1 at the last.
     Duration elapsed{}; ///< The frame's real length.
     GameTime time{};    ///< Where the simulation is on the server's timeline. It is ahead of the server.

@@ -196,7 +196,7 @@ void ChartTab::draw_lifetimes(const Rect& rect, const legato::ScrollField& field
     constexpr std::size_t rows = 40;
     constexpr float now_share = 0.5F;
     const GameTime now = playhead_.time;
-    const Duration shown = 6 * field.scroller().options().time_range;
+    const Duration shown = 6 * field.options().time_range;
     Rect area = rect;
     const Rect axis = area.cut_bottom(10);
     const auto share_of = [&](GameTime time) {

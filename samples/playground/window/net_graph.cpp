@@ -77,7 +77,7 @@ void NetGraph::figures(const Rect& rect, const Client& client) const {
     const Card card{"figures", rect};
     const legato::RenderClockStats clock = client.clock.stats();
     const legato::SceneStats scene = client.scene.stats();
-    const legato::PredictionStats& player = client.player.stats();
+    const legato::PredictionStats player = client.player.stats();
     const std::array<std::pair<const char*, std::string>, 14> rows{{
         {"jitter", fmt::format("{:.1f} ms", ms(clock.jitter))},
         {"loss", fmt::format("{:.1f}%", 100 * clock.loss)},

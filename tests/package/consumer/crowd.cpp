@@ -8,7 +8,7 @@
 int main() {
     using namespace std::chrono_literals;
 
-    legato::PoseBatch batch{{.entities = 1}};
+    legato::PoseBatch batch{{.max_entities = 1}};
     std::array<legato::Pose, 1> poses{};
     batch.push(legato::GameTime{0ms}, poses);
     poses[0].position.x = 8;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <legato/core/assert.hpp>
-#include <legato/predict/detail/ticks.hpp>
+#include <legato/core/detail/ticks.hpp>
 
 #include <algorithm>
 #include <cstddef>
