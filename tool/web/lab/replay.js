@@ -69,8 +69,8 @@ export class Replay {
     this.#seek.max = String(clip.truth.x.length - 1);
     this.#panes[2].select.selectedIndex = focus;
     byId("replay-about", HTMLElement).textContent =
-      `legato’s worst ${Math.round(clip.step * clip.truth.x.length)} seconds on ${name}. ` +
-      "Evenly spaced dots are smooth motion, and the gap to the ring is delay.";
+      `The ${Math.round(clip.step * clip.truth.x.length)} s of ${name} where legato stalls most often. ` +
+      "Even dots are smooth motion; the gap to the ring is delay.";
     this.#paint();
   }
 

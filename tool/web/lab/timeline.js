@@ -41,7 +41,7 @@ function timeline(network, focus, width, height) {
   const up = delayAxis([slowest, ours.delay, fixed.delay]);
   const label = `Delay over time on ${name}`;
   const across = timeAxis(seconds, width);
-  const { root, x, y, left, right, top, bottom } = chart({ width, height, across, up, label, gutter: 36 });
+  const { root, x, y, left, right, top, bottom } = chart({ width, height, across, up, label, gutter: 40 });
 
   const sliceWidth = (right - left) / slowest.length;
   const centre = (/** @type {number} */ slice) => left + (slice + 0.5) * sliceWidth;
@@ -49,7 +49,7 @@ function timeline(network, focus, width, height) {
     pathThrough(values.map((value, slice) => (value === null ? null : [centre(slice), y(value)])));
   /** @type {(counts: number[], row: number, kind: string, title: string) => SVGElement[]} */
   const marks = (counts, row, kind, title) => {
-    const at = bottom + 5 + 11 * row;
+    const at = bottom + 9 + 11 * row;
     const d = counts.map((count, slice) => (count > 0 ? `M${centre(slice).toFixed(1)} ${at}v8` : "")).join("");
     return [
       svg("path", { class: `marks ${kind}`, d, "stroke-width": Math.max(sliceWidth, 1.5) }),
@@ -110,7 +110,7 @@ export function showTimelines(networks, replayed, focus) {
   const key = byId("focus-key", HTMLElement);
   Object.assign(key, { className: `key line ${clock}`, textContent: label, hidden: focus === fixedPolicy });
   const holder = byId("timelines", HTMLElement);
-  const height = networks.length > 1 ? 160 : 280;
+  const height = networks.length > 1 ? 170 : 280;
   const charts = networks.map((network) => timeline(network, focus, holder.clientWidth, height));
   holder.replaceChildren(...charts.map(({ element }) => element));
   return charts[networks.indexOf(replayed)].showPlayhead;
