@@ -9,8 +9,11 @@
 
 #include <legato/core/blend.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <functional>
+#include <random>
 #include <sstream>
 
 namespace legato::test {

@@ -4,6 +4,8 @@
 
 #include "tests/support/reference.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <sstream>
 
 namespace legato::test {
