@@ -92,13 +92,13 @@ bool Rows::ends_cell(char c) const noexcept {
 
 std::string_view Rows::read_cell() {
     while (rest_.starts_with(' ') || (separator_ != '\t' && rest_.starts_with('\t'))) rest_.remove_prefix(1);
-    const char* const start = rest_.data();
+    const std::string_view start = rest_;
     const std::string_view quoted = rest_.starts_with('"') ? read_quoted() : std::string_view{};
     std::size_t length = 0;
     while (length < rest_.size() && !ends_cell(rest_[length])) ++length;
     const bool only_quoted = trim(rest_.substr(0, length)).empty();
     rest_.remove_prefix(length);
-    return trim(only_quoted ? quoted : std::string_view{start, rest_.data()});
+    return trim(only_quoted ? quoted : start.substr(0, start.size() - rest_.size()));
 }
 
 std::string_view Rows::read_quoted() {
