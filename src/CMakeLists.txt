@@ -34,7 +34,8 @@ target_sources(legato PRIVATE
 target_sources(legato PRIVATE
     playback/audio_clock.cpp
     playback/frame_stable_clock.cpp
-    playback/frame_walk.cpp)
+    playback/frame_walk.cpp
+    playback/span_index.cpp)
 
 target_sources(legato PRIVATE
     predict/fixed_step.cpp)

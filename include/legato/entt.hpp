@@ -20,6 +20,18 @@ namespace entt_detail {
 template <class Buffer>
 using StateOf = decltype(std::declval<const Buffer&>().sample(std::nullopt)->state);
 
+/// A RemoteView remembers what it drew, in order to glide.
+template <class Buffer>
+concept Advances = requires(Buffer& buffer) { buffer.advance(std::nullopt); };
+
+template <class Buffer>
+auto next_frame(Buffer& buffer, const std::optional<RenderTime>& time) {
+    if constexpr (Advances<Buffer>)
+        return buffer.advance(time);
+    else
+        return buffer.sample(time);
+}
+
 } // namespace entt_detail
 
 /// What `sample` gives for an entity.
@@ -53,8 +65,8 @@ sample(const entt::basic_registry<Entity, Allocator>& registry, std::type_identi
 /// Calls `write(state, Components&...)` for each entity that has snapshots and all of those components.
 template <class Buffer, class... Components, class Entity, class Allocator, class Write>
 void draw(entt::basic_registry<Entity, Allocator>& registry, const std::optional<RenderTime>& time, Write&& write) {
-    registry.template view<const Buffer, Components...>().each([&](Entity, const Buffer& buffer, auto&... components) {
-        if (const auto found = buffer.sample(time)) write(found->state, components...);
+    registry.template view<Buffer, Components...>().each([&](Entity, Buffer& buffer, auto&... components) {
+        if (const auto found = entt_detail::next_frame(buffer, time)) write(found->state, components...);
     });
 }
 
@@ -65,10 +77,13 @@ void draw(entt::basic_registry<Entity, Allocator>& registry, const std::optional
     const std::optional<RenderTime> when = time; // A copy, which no write to a component can alias.
     auto& states = registry.template storage<entt_detail::StateOf<Buffer>>();
     for (const auto [entity, buffer] : registry.template storage<Buffer>().reach()) {
-        if (states.contains(entity)) [[likely]]
+        if (!states.contains(entity)) [[unlikely]] {
+            if (const auto found = entt_detail::next_frame(buffer, when)) states.emplace(entity, found->state);
+        } else if constexpr (entt_detail::Advances<Buffer>) {
+            if (const auto found = buffer.advance(when)) states.get(entity) = found->state;
+        } else {
             buffer.sample_into(when, states.get(entity));
-        else if (const auto found = buffer.sample(when))
-            states.emplace(entity, found->state);
+        }
     }
 }
 

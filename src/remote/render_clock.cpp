@@ -49,7 +49,9 @@ std::optional<RenderTime> RenderClock::advance(LocalTime now) noexcept {
     detail::Move move = stream_->pilot.advance(course);
     move.jumped = move.jumped || new_epoch;
     count_frame(course, move);
-    return RenderTime{move.time, epoch_, move.jumped};
+    RenderTime time{move.time, epoch_, move.jumped};
+    time.buffered = move.time <= course.newest;
+    return time;
 }
 
 RenderClockStats RenderClock::stats() const noexcept {

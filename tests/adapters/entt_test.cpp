@@ -159,4 +159,19 @@ TEST(Entt, ARemoteViewCanBeTheComponent) {
     EXPECT_EQ(registry.get<float>(entity), 2);
 }
 
+TEST(Entt, ARemoteViewWithSmoothingGlides) {
+    using View = legato::RemoteView<float>;
+    entt::registry registry;
+    const entt::entity entity = registry.create();
+    registry.emplace<View>(entity, legato::RemoteViewOptions{.smoothing = legato::SmoothingOptions{}});
+    legato::push<View>(registry, entity, legato::GameTime{0ms}, 0);
+    legato::draw<View>(registry, legato::GameTime{100ms});
+    legato::push<View>(registry, entity, legato::GameTime{100ms}, 10);
+    legato::draw<View>(registry, legato::GameTime{100ms});
+    EXPECT_EQ(registry.get<float>(entity), 0);
+    legato::draw<View, float>(registry, legato::GameTime{101ms}, [](float drawn, float& x) { x = drawn; });
+    EXPECT_GT(registry.get<float>(entity), 0);
+    EXPECT_LT(registry.get<float>(entity), 1);
+}
+
 } // namespace

@@ -151,6 +151,44 @@ TEST(Recording, RefusesPastItsCapsAndBeginsAgainWithAnEpoch) {
     EXPECT_EQ(recording.start_time(), at(3));
 }
 
+TEST(Recording, TheRoomOfAFormerMatchOrOfTheDeadServesOthers) {
+    ActorRecording whole{{.max_entities = 8, .max_snapshots = 200}};
+    for (int k = 0; k < 300; ++k) whole.push(at(k), 1, {});
+    whole.reset();
+    for (int k = 0; k < 100; ++k) whole.push(at(k / 5), k % 5, {});
+    EXPECT_EQ(whole.stats().snapshots, 100U);
+
+    // Each id in turn is busy, and then rests.
+    ActorRecording tail{{.keep = 50ms, .max_entities = 8, .max_snapshots = 200}};
+    for (int k = 0; k < 1600; ++k) tail.push(at(k), k / 200, {});
+    EXPECT_EQ(tail.stats().full, 0U);
+}
+
+TEST(Recording, FindsTheLivingAmongManyDead) {
+    ActorRecording recording{{.max_events = 1}};
+    for (int k = 0; k < 3000; ++k) {
+        for (const int id : {-1, k, k + 1}) recording.push(at(k * 50), id, {});
+        recording.end_snapshot(at(k * 50), Absent::gone());
+    }
+    for (int k = 1; k < 3000; k += 37) {
+        std::set<int> alive, changed;
+        recording.for_each(at(k * 50), [&](int id, const Actor&) { alive.insert(id); });
+        recording.for_each_change(at(k * 50 - 1), at(k * 50), [&](const auto& change) { changed.insert(change.id); });
+        EXPECT_EQ(alive, (std::set{-1, k, k + 1}));
+        EXPECT_EQ(changed, (std::set{k - 1, k + 1}));
+    }
+}
+
+TEST(Recording, ADespawnEndsARestHoweverLateItIs) {
+    ActorRecording recording{modest};
+    recording.push(at(0), 1, {});
+    for (int time = 10; time <= 5000; time += 10)
+        recording.end_snapshot(at(time), Absent::unchanged_since(at(time - 10)));
+    recording.despawn(at(50), 1);
+    EXPECT_TRUE(recording.sample(1, at(49)));
+    for (const int time : {50, 100, 5000}) EXPECT_FALSE(recording.sample(1, at(time))) << time;
+}
+
 TEST(Recording, AnyCallsKeepItFiniteAndItsChangesTrue) {
     const std::array<double, 5> values{0, 1, -1e27, 1e27, std::nan("")};
     const std::array<std::int64_t, 4> eras{0, INT64_MIN, INT64_MAX, -5};

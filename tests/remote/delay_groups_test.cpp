@@ -88,6 +88,35 @@ TEST(DelayGroups, SnapshotsThatAreSplitOverPacketsRarelyHold) {
     }
 }
 
+TEST(DelayGroups, PacketsWithNoEntityInThemDoNotSetTheDelay) {
+    Session session{.rate = TickRate{60},
+                    .send = [](std::int64_t tick) { return tick % 6 == 0 ? everyone(tick) : Session::Packets{{}}; }};
+    EXPECT_LT(session.run(30s), 0.02);
+    EXPECT_LT(session.lag_ms(0), 100 + 30);
+}
+
+TEST(DelayGroups, AStallIsLeftToAClockThatExtrapolates) {
+    Session session{.send = everyone, .clock = RenderClock{{.extrapolation = 250ms}}, .jitter = 120ms};
+    for (int second = 0; second < 30; ++second) {
+        session.run(1s);
+        EXPECT_EQ(session.scene.stats().group_delays[0], 0ms);
+    }
+}
+
+TEST(DelayGroups, AreLearnedFromEntitiesWhoseEndIsAnnouncedOrWhoseSnapshotHasEnded) {
+    for (const bool announced : {false, true}) {
+        MoverScene scene{few()};
+        if (announced) scene.despawn(ms(60'000), 1);
+        for (int now = 0; now < 5000; now += 20) {
+            scene.push(ms(now), 0, {});
+            if (!announced) scene.end_snapshot(ms(now), Absent::not_sent());
+            if (now % 100 == 0) scene.push(ms(now), 1, {});
+            scene.advance(ms(now - 10));
+        }
+        EXPECT_NEAR(to_seconds(scene.stats().group_delays[0]), 0.075, 0.01) << announced;
+    }
+}
+
 Session fast_and_slow() {
     Session session{.rate = TickRate{60}, .send = [](std::int64_t tick) {
                         return tick % 30 == 0 ? Session::Packets{{0, 1, 2}} : Session::Packets{{0, 1}};
@@ -155,6 +184,17 @@ TEST(DelayGroups, AnEventFollowsTheTimeOfItsOwner) {
     scene.advance(ms(1050));
     ASSERT_EQ(scene.events().size(), 1U);
     EXPECT_EQ(scene.events()[0].owner, 1);
+    EXPECT_FALSE(scene.events()[0].late);
+}
+
+TEST(DelayGroups, AnEventThatCameBeforeItsOwnerIsNotLate) {
+    MoverScene scene{few({.group_delays = {0ms, 500ms}})};
+    scene.advance(ms(600));
+    scene.push_event(ms(550), 1, 's', 1);
+    scene.push(ms(500), 1, {});
+    scene.set_group(1, 1);
+    for (const int time : {700, 1050}) scene.advance(ms(time));
+    ASSERT_EQ(scene.events().size(), 1U);
     EXPECT_FALSE(scene.events()[0].late);
 }
 

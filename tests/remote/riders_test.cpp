@@ -130,10 +130,7 @@ TEST(Riders, FollowTheTimeOfWhatTheyRide) {
         if (now < 10) continue;
 
         const double x = x_at(scene, now - 10);
-        if (now > 1020) { // Before that it stepped onto a platform that is drawn half a metre behind.
-            EXPECT_NEAR(x, last, 0.03) << now;
-        }
-        last = x;
+        EXPECT_NEAR(x, std::exchange(last, x), 0.03) << now;
         if (now >= 2100 && now < 4500) {
             EXPECT_EQ(scene.find(1)->time, scene.find(2)->time);
         }
@@ -142,6 +139,43 @@ TEST(Riders, FollowTheTimeOfWhatTheyRide) {
         }
     }
     EXPECT_EQ(scene.find(1)->time, ms(7990));
+}
+
+/// A train at 10 m/s is drawn 5 m behind a walker who keeps pace with it, and boards it at 1 s.
+void push_train_and_walker(BodyScene& scene, int now, int leaves, Marks boarding = {}) {
+    if (now % 500 == 0) scene.push(ms(now), 2, {now / 100.0});
+    scene.set_group(2, 1);
+    if (now % 50 != 0) return;
+    const bool aboard = now >= 1000 && now < leaves;
+    scene.push(ms(now), 1, aboard ? Body{2, 2} : Body{2 + now / 100.0}, now == 1000 ? boarding : Marks{});
+}
+
+TEST(Riders, BoardAndLeaveAParentInAnotherGroupWithoutAJump) {
+    for (const int leaves : {1050, 1200, 3000}) {
+        for (const int frame : {10, 70}) {
+            BodyScene scene{few({.group_delays = {0ms, 500ms}})};
+            double last = 2;
+            for (int now = 0; now <= 7050; now += 10) {
+                push_train_and_walker(scene, now, leaves);
+                if (now < 50 || (now - 50) % frame != 0) continue;
+                const double x = x_at(scene, now - 50), speed = (x - std::exchange(last, x)) * 1000 / frame;
+                ASSERT_TRUE(speed > -1e-6 && speed < 25) << speed << " at " << now << ", leaving at " << leaves;
+                if (leaves == 3000 && now > 2300 && now < 3000) {
+                    ASSERT_NEAR(x, scene.find(2)->state.x + 2, 1e-9);
+                }
+            }
+            EXPECT_NEAR(last, 72, 1e-9);
+        }
+    }
+}
+
+TEST(Riders, ATeleportOntoAParentInAnotherGroupIsNotEased) {
+    BodyScene scene{few({.group_delays = {0ms, 500ms}})};
+    for (int now = 0; now <= 1050; now += 10) {
+        push_train_and_walker(scene, now, 3000, {.teleport = true});
+        scene.advance(ms(now - 50));
+    }
+    EXPECT_DOUBLE_EQ(scene.find(1)->state.x, 7);
 }
 
 } // namespace

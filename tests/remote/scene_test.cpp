@@ -193,6 +193,17 @@ TEST(Lives, APushPastTheCapIsRefusedUntilSomeoneHasDied) {
     EXPECT_EQ(changes_at(scene, 100), "+3");
 }
 
+TEST(Lives, TheDeadMakeRoomThoughASnapshotComesTwice) {
+    for (const int repeated : {50, 60}) {
+        MoverScene scene{{.max_entities = 1}};
+        scene.push(ms(0), 1, {});
+        for (const int time : {50, 60}) scene.end_snapshot(ms(time), Absent::gone());
+        scene.advance(ms(60));
+        scene.end_snapshot(ms(repeated), Absent::gone());
+        EXPECT_EQ(scene.push(ms(100), 2, {}), Outcome::added) << repeated;
+    }
+}
+
 TEST(Lives, NaNAndStampsFarAheadAreDroppedAndCounted) {
     MoverScene scene{{.max_entities = 2}};
     const GameTime next_year{24h * 365};
@@ -280,6 +291,19 @@ TEST(Absence, UnchangedMeansAsInTheBaselineEvenAfterAMoveAway) {
     EXPECT_EQ(x_at(scene, 100), 0);
 }
 
+TEST(Absence, ADespawnEndsARestHoweverLateItIs) {
+    MoverScene scene{few({.capacity = 4})};
+    for (const int id : {1, 2}) scene.push(ms(0), id, {});
+    scene.push(ms(100), 2, {}); // Its next life.
+    for (int time = 50; time <= 1000; time += 50) scene.end_snapshot(ms(time), Absent::unchanged_since(ms(time - 50)));
+    scene.advance(ms(950));
+    EXPECT_TRUE(accepted(scene.despawn(ms(50), 1)));
+    EXPECT_EQ(scene.despawn(ms(50), 2), Outcome::stale);
+    EXPECT_EQ(changes_at(scene, 960), "-1");
+    scene.end_snapshot(ms(1050), Absent::unchanged_since(ms(1000)));
+    EXPECT_EQ(changes_at(scene, 1050), "");
+}
+
 std::string events_at(MoverScene& scene, const RenderTime& time) {
     scene.advance(time);
     std::string text;
@@ -302,6 +326,17 @@ TEST(Events, ComeOutInOrderOnceAndLateOnesAtOnce) {
     EXPECT_EQ(scene.stats().late_events, 1U);
     scene.push_event(ms(9000), 5, 'e');
     EXPECT_EQ(events_at(scene, {ms(15'000), 0, true}), "ce");
+}
+
+TEST(Events, ABurstInAnyOrderComesOutInOrder) {
+    MoverScene scene{few()};
+    const auto push = [&](char letter) { return scene.push_event(ms(letter), static_cast<EventId>(letter), letter); };
+    for (const char letter : {'d', 'k', 'b', 'h', 'a'}) push(letter);
+    EXPECT_EQ(events_at(scene, ms('b')), "ab");
+    EXPECT_EQ(push('m'), Outcome::added);
+    for (const char letter : {'l', 'e', 'j', 'c'}) EXPECT_EQ(push(letter), Outcome::inserted);
+    EXPECT_EQ(push('n'), Outcome::added);
+    EXPECT_EQ(events_at(scene, ms('z')), "cdehjklmn");
 }
 
 TEST(Events, AreCappedAndNoCopyComesOutHoweverOld) {

@@ -34,12 +34,17 @@ struct RenderTime {
     Epoch epoch = 0;
     /// Time did not flow here from the last frame: it skipped ahead, or a new epoch began. Cut trails and blurs.
     bool jumped = false;
+    /// The clock has seen a packet stamped at or after this time. An entity that has no state this new is not waiting
+    /// for the network: it is sent more rarely. Comparisons leave this out.
+    bool buffered = false;
 
     constexpr RenderTime() noexcept = default;
     constexpr RenderTime(GameTime when, Epoch timeline = 0, bool jump = false) noexcept
         : time{when}, epoch{timeline}, jumped{jump} {}
 
-    friend constexpr bool operator==(RenderTime, RenderTime) = default;
+    friend constexpr bool operator==(RenderTime a, RenderTime b) noexcept {
+        return a.time == b.time && a.epoch == b.epoch && a.jumped == b.jumped;
+    }
 };
 
 namespace detail {

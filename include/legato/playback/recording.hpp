@@ -49,7 +49,7 @@ public:
     /// Calls `visit(id, state)` or `visit(id, state, drawn)` for each entity that was alive at `time`.
     template <class Visit>
     void for_each(GameTime time, Visit&& visit) const {
-        archive_.for_each([&](const Id& id, const detail::Tape<State>& tape) {
+        archive_.for_each({time, time}, [&](const Id& id, const detail::Tape<State>& tape) {
             if (const auto drawn = read(&tape, time, 0)) detail::visit_entity(visit, id, *drawn);
         });
     }
@@ -73,7 +73,7 @@ public:
     void for_each_change(GameTime from, GameTime to, Visit&& visit) const {
         const auto passed = window(from, to);
         const bool back = to < from;
-        archive_.for_each([&](const Id& id, const detail::Tape<State>& tape) {
+        archive_.for_each({passed.first, passed.second}, [&](const Id& id, const detail::Tape<State>& tape) {
             auto lives = tape.lives_from((std::max)(passed.first, archive_.start()));
             lives = {lives.begin(), std::partition_point(lives.begin(), lives.end(), [&](detail::Life life) {
                          return life.start <= passed.second;
@@ -96,7 +96,7 @@ public:
     /// The sink can be the game's file writer, or another Recording that takes a clip.
     template <class Sink>
     void copy_to(Sink& sink) const {
-        archive_.for_each([&](const Id& id, const detail::Tape<State>& tape) {
+        archive_.for_each(detail::all_time, [&](const Id& id, const detail::Tape<State>& tape) {
             const auto& records = tape.track().records();
             for (std::size_t i = 0; i < records.size(); ++i) {
                 if (records[i].has_state()) sink.push(Stamp{records[i].time}, id, records[i].state, records[i].marks);
@@ -111,7 +111,7 @@ public:
     [[nodiscard]] RecordingStats stats() const {
         RecordingStats stats = refused_;
         stats.events = archive_.events().size();
-        archive_.for_each([&](const Id&, const detail::Tape<State>& tape) {
+        archive_.for_each(detail::all_time, [&](const Id&, const detail::Tape<State>& tape) {
             ++stats.entities;
             stats.snapshots += tape.track().records().size();
         });

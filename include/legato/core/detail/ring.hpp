@@ -90,8 +90,10 @@ public:
         return {outcome, &entry, index};
     }
 
-    constexpr void erase(std::size_t index) {
-        for (--size_; index < size_; ++index) (*this)[index] = std::move((*this)[index + 1]);
+    /// `count` is at least 1.
+    constexpr void erase(std::size_t index, std::size_t count = 1) {
+        size_ -= static_cast<std::uint32_t>(count);
+        for (; index < size_; ++index) (*this)[index] = std::move((*this)[index + count]);
     }
 
     constexpr void drop_oldest(std::size_t count) noexcept {

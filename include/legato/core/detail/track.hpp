@@ -70,6 +70,13 @@ public:
         return !ring_.empty() && time > ring_.back().time && !ring_.back().ends();
     }
 
+    /// The state that one at `time` would follow as the newest of its life; null if it would not.
+    [[nodiscard]] const Record<State>* followed_by(GameTime time) const noexcept {
+        if (ring_.empty()) return nullptr;
+        const auto [a, b] = around(time);
+        return a->time < time && !a->ends() && b == nullptr ? a : nullptr;
+    }
+
     /// The usual push: one that `continues`.
     void append(GameTime time, const State& state, Marks marks) {
         if (ring_.full()) forget_oldest();
@@ -91,13 +98,17 @@ public:
     }
 
     Outcome despawn(GameTime time) {
+        // The dead are missing from snapshots, so a despawn that is slow to come finds its time pushed out by a rest.
+        if (time <= forgotten_ && time >= forgotten_sent_ && !ring_.empty() && ring_[0].told == Told::unchanged)
+            time = ring_[0].time;
         const auto [outcome, record] = place(time);
         if (record == nullptr) return outcome;
         if (record->despawned) return Outcome::duplicate;
         if (record->told != Told::sent) record->told = Told::gone;
         record->despawned = true;
-        if (outcome != Outcome::replaced) return outcome;
-        return record == &ring_.back() ? Outcome::added : Outcome::inserted;
+        const bool newest = record == &ring_.back();
+        drop_inferred_after(time);
+        return newest ? Outcome::added : Outcome::inserted;
     }
 
     /// Infers again what the closings from `time` on say of this id.
@@ -109,7 +120,7 @@ public:
         return known;
     }
 
-    /// The track must not be empty, and `time` must lie in a life.
+    /// The track must not be empty. If `time` lies in no life, `a` may have no state.
     [[nodiscard]] Bracket<State> around(GameTime time) const noexcept {
         const std::size_t passed = ring_.count_until(time);
         if (passed == 0) return {&ring_[0], nullptr};
@@ -146,6 +157,7 @@ public:
     void forget_oldest() noexcept {
         const Record<State>& oldest = ring_[0];
         forgotten_ = oldest.time;
+        if (oldest.told == Told::sent) forgotten_sent_ = oldest.time;
         if (oldest.ends()) {
             forgotten_start_ = never;
             forgotten_end_ = oldest.time;
@@ -162,16 +174,16 @@ public:
         return count;
     }
 
-    /// Moves the records to larger slots from the same memory resource.
+    /// Moves the records to other slots, enough for them, from the same memory resource.
     void move_to(Slots slots) {
-        Ring<Slots> larger{std::move(slots)};
-        for (std::size_t i = 0; i < ring_.size(); ++i) larger.append(ring_[i].time) = std::move(ring_[i]);
-        ring_ = std::move(larger);
+        Ring<Slots> moved{std::move(slots)};
+        for (std::size_t i = 0; i < ring_.size(); ++i) moved.append(ring_[i].time) = std::move(ring_[i]);
+        ring_ = std::move(moved);
     }
 
     void clear() noexcept {
         ring_.clear();
-        forgotten_ = forgotten_end_ = dawn;
+        forgotten_ = forgotten_sent_ = forgotten_end_ = dawn;
         forgotten_start_ = never;
     }
 
@@ -192,6 +204,14 @@ private:
             placed.entry->despawned = false;
         }
         return {placed.outcome, placed.entry};
+    }
+
+    /// Their closings may have been forgotten, and then `settle` would leave them to stand for a new life.
+    void drop_inferred_after(GameTime time) {
+        const std::size_t first = ring_.count_until(time);
+        std::size_t end = first;
+        while (end < ring_.size() && ring_[end].told != Told::sent && !ring_[end].despawned) ++end;
+        if (end > first) ring_.erase(first, end - first);
     }
 
     bool infer(const Closing& closing) {
@@ -225,6 +245,7 @@ private:
 
     Ring<Slots> ring_;
     GameTime forgotten_ = dawn;        ///< The time of the last record that was dropped.
+    GameTime forgotten_sent_ = dawn;   ///< That of the last one that was sent.
     GameTime forgotten_start_ = never; ///< Of the life that was going on there, if any.
     GameTime forgotten_end_ = dawn;
 };

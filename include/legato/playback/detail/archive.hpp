@@ -4,6 +4,7 @@
 
 #include <legato/core/stamp.hpp>
 #include <legato/playback/detail/event_log.hpp>
+#include <legato/playback/detail/span_index.hpp>
 #include <legato/playback/detail/tape.hpp>
 #include <legato/playback/recording_options.hpp>
 
@@ -16,7 +17,7 @@ class Archive {
 
 public:
     Archive(const RecordingOptions& options, std::pmr::memory_resource* memory)
-        : ids_{checked_count(options.max_entities), memory}, tapes_{memory},
+        : ids_{checked_count(options.max_entities), memory}, tapes_{memory}, spans_{memory},
           events_{std::is_same_v<Event, NoEvent> ? 1 : checked_count(options.max_events), memory},
           closings_{std::pmr::vector<Closing>(closings_kept, memory)}, keep_{options.keep},
           budget_{options.max_snapshots} {
@@ -33,11 +34,11 @@ public:
         const Slot slot = ids_.find(id);
         return slot != no_slot ? &tapes_[slot] : nullptr;
     }
-    /// Calls `visit(id, tape)`.
+    /// Calls `visit(id, tape)` for each tape that reaches into `span`.
     template <class Visit>
-    void for_each(Visit visit) const {
-        for (Slot slot = 0; slot < ids_.extent(); ++slot)
-            if (ids_.used(slot)) visit(ids_[slot], tapes_[slot]);
+    void for_each(TimeSpan span, Visit visit) const {
+        for (Slot slot = spans_.next(0, span); slot != no_slot; slot = spans_.next(slot + 1, span))
+            visit(ids_[slot], tapes_[slot]);
     }
 
     Outcome push(Stamp stamp, const Id& id, const State& state, Marks marks) {
@@ -56,13 +57,10 @@ public:
         if (!accepted(outcome)) return outcome;
         slide_to(stamp.time);
         const bool in_order = outcome == Outcome::added;
-        for (Slot slot = 0; slot < ids_.extent(); ++slot) {
-            if (!ids_.used(slot)) continue;
-            const Record<State>& last = tapes_[slot].track().records().back();
-            if (in_order && (last.time == stamp.time || (last.time < stamp.time && last.ends()))) continue;
-            if (!accepted(write_tape(tapes_[slot], stamp.time, [](auto&) { return Outcome::added; })))
-                outcome = Outcome::full;
-            if (tapes_[slot].empty()) ids_.erase(slot);
+        const TimeSpan onward{stamp.time, never};
+        for (Slot slot = spans_.next(0, onward); slot != no_slot; slot = spans_.next(slot + 1, onward)) {
+            if (in_order && tapes_[slot].track().records().back().time == stamp.time) continue;
+            if (!accepted(write_tape(slot, stamp.time, [](auto&) { return Outcome::added; }))) outcome = Outcome::full;
         }
         return outcome;
     }
@@ -77,7 +75,10 @@ public:
     }
 
     void reset() noexcept {
+        for (Tape<State>& tape : tapes_) tape.clear();
+        has_slack_ = true;
         ids_.clear();
+        spans_.clear();
         events_.clear();
         closings_.clear();
         first_ = doubted_ = never;
@@ -112,16 +113,37 @@ private:
             if (slot = ids_.insert(id); slot == tapes_.size()) tapes_.emplace_back(tapes_.get_allocator().resource());
             tapes_[slot].clear();
         }
-        const Outcome outcome = write_tape(tapes_[slot], stamp.time, edit);
-        if (tapes_[slot].empty()) ids_.erase(slot);
-        return cover(stamp.time, outcome);
+        return cover(stamp.time, write_tape(slot, stamp.time, edit));
     }
 
     template <class Edit>
-    Outcome write_tape(Tape<State>& tape, GameTime time, Edit edit) {
+    Outcome write_tape(Slot slot, GameTime time, Edit edit) {
+        Tape<State>& tape = tapes_[slot];
         tape.forget_before(horizon_);
-        if (!tape.reserve(1 + closings_.size() - closings_.count_until(time), budget_)) return Outcome::full;
-        return tape.write(time, closings_, edit);
+        const bool fits = make_room(tape, 1 + closings_.size() - closings_.count_until(time));
+        const Outcome outcome = fits ? tape.write(time, closings_, edit) : Outcome::full;
+        file(slot);
+        return outcome;
+    }
+
+    /// Tapes keep their memory when they lose records, until another needs it.
+    bool make_room(Tape<State>& tape, std::size_t count) {
+        if (tape.reserve(count, budget_)) return true;
+        if (!std::exchange(has_slack_, false)) return false;
+        for (Tape<State>& other : tapes_) other.trim(budget_);
+        return tape.reserve(count, budget_);
+    }
+
+    /// Follows a change of a tape: notes the times that it covers, or frees its id.
+    void file(Slot slot) {
+        const auto& records = tapes_[slot].track().records();
+        if (records.empty()) {
+            ids_.erase(slot);
+            return spans_.set(slot, {});
+        }
+        // Both ends are left open where they can be, so that a steady write changes neither.
+        spans_.set(slot, {records[0].time < horizon_ ? dawn : records[0].time,
+                          records.back().ends() ? records.back().time : never});
     }
 
     /// Widens the recording to a time that was written.
@@ -145,19 +167,22 @@ private:
     void sweep() {
         if (std::exchange(swept_, horizon_) == horizon_) return;
         events_.forget_before(horizon_);
+        has_slack_ = true;
         for (Slot slot = 0; slot < ids_.extent(); ++slot) {
             if (!ids_.used(slot)) continue;
             tapes_[slot].forget_before(horizon_);
-            if (tapes_[slot].empty()) ids_.erase(slot);
+            file(slot);
         }
     }
 
     IdTable<Id> ids_;
     std::pmr::vector<Tape<State>> tapes_;
+    SpanIndex spans_;
     EventLog<Id, Event> events_;
     Closings closings_;
     std::optional<Duration> keep_;
-    std::size_t budget_; ///< Records that may still be allocated.
+    std::size_t budget_;     ///< Records that may still be allocated.
+    bool has_slack_ = false; ///< Records have been dropped since the tapes were last trimmed.
     GameTime first_ = never, last_ = dawn;
     GameTime newest_ = dawn, horizon_ = dawn, swept_ = dawn; ///< Of the window, if there is one.
     GameTime doubted_ = never;

@@ -41,6 +41,14 @@ public:
         return true;
     }
 
+    /// Gives back to `budget` any more room than growth would have left.
+    void trim(std::size_t& budget) {
+        const std::size_t size = track_.records().size(), spare = track_.records().capacity() - size;
+        if (spare <= size / 2) return;
+        budget += spare;
+        track_.move_to(Records(size, lives_.get_allocator()));
+    }
+
     /// Runs `edit(track)`, which writes at `time`, and brings all that follows up to date.
     template <class Edit>
     Outcome write(GameTime time, const Closings& closings, Edit edit) {

@@ -49,7 +49,8 @@ public:
             groups_[group].learner.note(sub(stamp, previous), sub((std::min)(clock_.now, newest_), previous), limit_);
     }
 
-    /// `newest` is the newest stamp of any entity. A wait for that one is the network's doing, and the clock's to mend.
+    /// `newest` is the latest time that packets are known to have reached. A wait past that is the network's doing, and
+    /// the clock's to mend.
     void advance(GameTime time, GameTime newest) noexcept;
 
     [[nodiscard]] bool started() const noexcept { return started_; }

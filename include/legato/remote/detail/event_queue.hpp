@@ -30,34 +30,40 @@ public:
         if (timed.time <= forgotten_) return Outcome::stale;
         if (waiting_.size() == limit_) return Outcome::full;
         known_.insert(timed.id);
-        const auto place = std::upper_bound(waiting_.begin(), waiting_.end(), timed, precedes<Timed>);
-        const Outcome outcome = place == waiting_.end() ? Outcome::added : Outcome::inserted;
-        waiting_.insert(place, std::move(timed));
-        return outcome;
+        const bool latest = waiting_.empty() || precedes(waiting_.back(), timed);
+        settled_ =
+            std::upper_bound(waiting_.begin(), waiting_.begin() + settled_, timed, precedes<Timed>) - waiting_.begin();
+        waiting_.insert(waiting_.end() - (latest ? 0 : 1), std::move(timed));
+        return latest ? Outcome::added : Outcome::inserted;
     }
 
     /// Moves to `due()` the events that `time_of(owner)` has reached. No owner's time is past `latest`.
     template <class TimeOf>
     void release(GameTime latest, TimeOf time_of) {
+        sort();
         auto kept = waiting_.begin(), next = kept;
         for (; next != waiting_.end() && next->time <= latest; ++next) {
             if (next->time <= time_of(next->owner)) {
                 remember(*next);
                 due_.push_back(std::move(*next));
             } else {
+                next->late = false; // Its owner has turned out to be further behind.
                 std::iter_swap(kept++, next);
             }
         }
         waiting_.erase(kept, next);
+        settled_ = std::ssize(waiting_);
     }
 
     /// Drops the events after `time`, and tells how many.
     std::size_t drop_after(GameTime time) {
+        sort();
         std::size_t count = 0;
         for (; !waiting_.empty() && waiting_.back().time > time; ++count) {
             known_.erase(known_.find(waiting_.back().id));
             waiting_.pop_back();
         }
+        settled_ = std::ssize(waiting_);
         return count;
     }
 
@@ -69,6 +75,7 @@ public:
     void clear() noexcept {
         known_.clear();
         waiting_.clear();
+        settled_ = 0;
         released_ = 0;
         forgotten_ = dawn;
     }
@@ -78,6 +85,9 @@ private:
         EventId id = 0;
         GameTime time{};
     };
+
+    /// Once a frame and not at each push, so that a burst in any order costs n log n.
+    void sort() { std::sort(waiting_.begin() + settled_, waiting_.end(), precedes<Timed>); }
 
     void remember(const Timed& timed) {
         Past& place = past_[static_cast<std::uint32_t>(released_ % past_.size())];
@@ -92,6 +102,7 @@ private:
     std::pmr::vector<Timed> waiting_, due_;
     std::pmr::vector<Past> past_;
     std::size_t limit_;
+    std::ptrdiff_t settled_ = 0; ///< So many of `waiting_` are in their places. So is the last.
     std::uint64_t released_ = 0;
     GameTime forgotten_ = dawn; ///< An unknown event up to this time may be a copy of one that came out.
 };

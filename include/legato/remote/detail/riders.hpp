@@ -2,6 +2,7 @@
 
 #include <legato/core/parent.hpp>
 #include <legato/remote/detail/roster.hpp>
+#include <legato/remote/detail/transfer.hpp>
 
 namespace legato::detail {
 
@@ -13,7 +14,9 @@ class Riders {
     static constexpr std::uint8_t unplaced = UINT8_MAX;
 
 public:
-    Riders(std::size_t limit, std::pmr::memory_resource* memory) : waiting_{memory} { waiting_.reserve(limit); }
+    Riders(std::size_t limit, std::pmr::memory_resource* memory) : waiting_{memory}, transfers_(limit, memory) {
+        waiting_.reserve(limit);
+    }
 
     /// Has each entity follow the group of the one at the top of its chain.
     static void set_paces(Entities& roster) {
@@ -29,19 +32,23 @@ public:
         }
     }
 
-    /// Takes the entity for `place` if it has a parent at its time, or is about to.
+    /// Takes the entity for `place` if it has a parent at its time, is about to, or is still easing away from one.
     bool take(Entity& entity, Slot slot, Bracket<State> around) {
-        const bool rides = link().parent_of(around.a->state) != nullptr ||
+        const bool rides = entity.in_transfer || link().parent_of(around.a->state) != nullptr ||
                            changes_parent<Rules, State>(*around.a, around.b, entity.drawn.time);
+        if (rides) {
+            if (entity.depth == 0) transfers_[slot].reset();
+            const bool was_placed = entity.drawn.source != Source::none && !entity.drawn.orphaned;
+            waiting_.push_back({slot, around, was_placed});
+        }
         entity.depth = rides ? unplaced : 0;
         entity.drawn.orphaned = false;
-        if (rides) waiting_.push_back({slot, around});
         return rides;
     }
 
     /// Draws those that were taken, and tells how many are orphans. `read(slot, around, out)` gives a relative state.
     template <class Read>
-    LEGATO_NOINLINE std::size_t place(Entities& roster, Read read) {
+    LEGATO_NOINLINE std::size_t place(Entities& roster, bool jumped, Read read) {
         std::size_t orphans = 0;
         for (std::uint8_t depth = 1; !waiting_.empty(); ++depth) {
             const bool too_deep = depth > max_parent_depth;
@@ -50,15 +57,13 @@ public:
                 Entity& entity = roster[rider.slot];
                 Sample<State> sample;
                 read(rider.slot, rider.around, sample);
-                const auto world_of = [&roster](const Id& id) {
-                    const Entity* parent = roster.find_shown(id);
-                    return parent != nullptr ? &parent->drawn.state : nullptr;
-                };
-                if (too_deep ||
-                    !enter_world<Rules, State>(sample, *rider.around.a, rider.around.b, entity.drawn.time, world_of)) {
+                if (too_deep || !enter_world<Rules, State>(sample, *rider.around.a, rider.around.b, entity.drawn.time,
+                                                           world_of(roster))) {
                     link().copy_pose(sample.state, entity.drawn.state);
                     entity.drawn.orphaned = true;
                     ++orphans;
+                } else {
+                    ease(roster, rider, jumped, sample.state);
                 }
                 static_cast<Sample<State>&>(entity.drawn) = std::move(sample);
                 entity.depth = depth;
@@ -72,9 +77,48 @@ private:
     struct Waiting {
         Slot slot;
         Bracket<State> around;
+        bool was_placed; ///< In the last frame.
     };
 
     static constexpr const auto& link() { return rule<State, Rules>.link(); }
+
+    static auto world_of(const Entities& roster) {
+        return [&roster](const Id& id) {
+            const Entity* parent = roster.find_shown(id);
+            return parent != nullptr ? &parent->drawn.state : nullptr;
+        };
+    }
+
+    /// Bends `placed`, this frame's state in the world, by the rider's transfer.
+    void ease(Entities& roster, const Waiting& rider, bool jumped, State& placed) {
+        Entity& entity = roster[rider.slot];
+        const GameTime time = entity.drawn.time;
+        const auto [a, b] = rider.around;
+        const Record<State>& ahead = changes_parent<Rules, State>(*a, b, time) ? *b : *a;
+        const auto* id = link().parent_of(ahead.state);
+        const Entity* parent = id != nullptr ? roster.find_shown(*id) : nullptr;
+
+        auto& transfer = transfers_[rider.slot];
+        transfer.ride(parent != nullptr ? roster.slot_of(*parent) : no_slot, time,
+                      parent != nullptr ? parent->drawn.time : time, ahead.time);
+        if (transfer.easing(time) && (jumped || !rider.was_placed || teleported(entity, a->time))) transfer.stop();
+        if (transfer.easing(time)) {
+            // The transfer stands in for the blend between the two parents.
+            State goal = ahead.state;
+            if (&ahead == a || !enter_world<Rules>(goal, world_of(roster))) goal = placed;
+            transfer.apply(placed, goal, entity.drawn.state, time);
+        }
+        entity.in_transfer = transfer.busy(time);
+    }
+
+    /// A marked teleport lies between the last frame and the record at `until`.
+    static bool teleported(const Entity& entity, GameTime until) {
+        const auto& records = entity.track.records();
+        for (std::size_t i = records.count_until(entity.drawn.from); i < records.size() && records[i].time <= until;
+             ++i)
+            if (i == 0 || cut(records[i - 1].marks, records[i].marks)) return true;
+        return false;
+    }
 
     /// One that has yet to spawn goes by its newest state.
     static Slot parent_of(const Entities& roster, const Entity& entity) {
@@ -95,6 +139,7 @@ private:
     }
 
     std::pmr::vector<Waiting> waiting_;
+    std::pmr::vector<Transfer<State, Rules>> transfers_;
 };
 
 } // namespace legato::detail

@@ -24,6 +24,7 @@ struct SceneEntity {
     std::uint8_t pace = 0;  ///< The group whose time it follows: its own, or that of the entity that it rides.
     std::uint8_t depth = 0; ///< Parents above it, once it has been placed in this frame.
     bool shown = false;
+    bool in_transfer = false; ///< Its Transfer was busy in the last frame.
 };
 
 template <class Id, class State>
@@ -47,6 +48,10 @@ public:
     [[nodiscard]] Entity& operator[](Slot slot) noexcept { return entities_[slot]; }
     [[nodiscard]] const Entity& operator[](Slot slot) const noexcept { return entities_[slot]; }
     [[nodiscard]] std::span<const Change<Id, State>> changes() const noexcept { return changes_; }
+
+    [[nodiscard]] Slot slot_of(const Entity& entity) const noexcept {
+        return static_cast<Slot>(&entity - entities_.data());
+    }
 
     /// Null unless it is on screen.
     [[nodiscard]] const Entity* find_shown(const Id& id) const {

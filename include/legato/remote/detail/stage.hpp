@@ -51,8 +51,9 @@ public:
             if (!roster_.ids().used(slot)) continue;
             Entity& entity = roster_[slot];
             const auto& records = entity.track.records();
-            const bool in_order = outcome == Outcome::added && !records.empty() && records.back().time <= time;
-            if (in_order && (records.back().time == time || records.back().ends())) continue;
+            if (records.empty() || stays_dead(records.back(), time, absent)) continue;
+            const bool in_order = outcome == Outcome::added && records.back().time <= time;
+            if (in_order && records.back().time == time) continue;
             if (!entity.track.settle(closings_, time)) ++stats.unknown_baselines;
             if (!in_order || absent.meaning == Absent::Meaning::gone) entity.check_at = dawn;
             note_write(slot, time);
@@ -87,6 +88,7 @@ public:
     LEGATO_FLATTEN void draw(RenderTime time, ReadMode mode, Duration reach, SceneStats& stats) {
         if (const GameTime limit = add((std::max)(time.time, groups_.clock()), max_lead); newest_ > limit)
             stats.premature += drop_after(limit);
+        if (time.buffered) newest_ = (std::max)(newest_, time.time);
         groups_.advance(time.time, newest_);
         if constexpr (has_parent) riders_.set_paces(roster_);
 
@@ -111,7 +113,7 @@ public:
                 if (riders_.take(entity, slot, around)) continue;
             read_into(slot, around, entity.drawn);
         }
-        if constexpr (has_parent) stats.orphaned = riders_.place(roster_, read_into);
+        if constexpr (has_parent) stats.orphaned = riders_.place(roster_, time.jumped, read_into);
 
         for (const std::size_t count : sources) stats.entities += count;
         stats.extrapolated = sources[static_cast<std::size_t>(Source::extrapolated)];
@@ -133,6 +135,12 @@ public:
     }
 
 private:
+    /// An entity whose newest record is `last` has nothing to learn from a closing at `time`.
+    static bool stays_dead(const Record<State>& last, GameTime time, Absent absent) noexcept {
+        const bool upheld = last.despawned || absent.meaning == Absent::Meaning::gone;
+        return last.ends() && (last.time < time || (last.time == time && upheld));
+    }
+
     void note_write(Slot slot, GameTime time) noexcept {
         newest_ = (std::max)(newest_, time);
         if (!glides_.empty()) glides_[slot].note_write(time);
@@ -141,7 +149,10 @@ private:
     }
 
     LEGATO_NOINLINE Outcome insert(Slot slot, GameTime time, const State& state, Marks marks) {
-        return rewrite(slot, time, roster_[slot].track.put(time, state, marks));
+        Entity& entity = roster_[slot];
+        if (const auto* previous = entity.track.followed_by(time))
+            groups_.note_update(entity.group, previous->time, time);
+        return rewrite(slot, time, entity.track.put(time, state, marks));
     }
 
     /// Follows a write that may have changed the entity's lives.
@@ -209,7 +220,7 @@ private:
     Riders<Id, State, Rules> riders_;
     std::pmr::vector<PathGlide<State, Rules>> glides_; ///< Empty without smoothing.
     SmoothingOptions smoothing_;
-    GameTime newest_ = dawn; ///< The newest stamp of any entity or closing.
+    GameTime newest_ = dawn; ///< The latest time that packets are known to have reached.
     GameTime closed_ = dawn; ///< That of the newest closing.
     DelayGroups groups_;
 };
