@@ -167,13 +167,15 @@ TEST(Recording, TheRoomOfAFormerMatchOrOfTheDeadServesOthers) {
 TEST(Recording, FindsTheLivingAmongManyDead) {
     ActorRecording recording{{.max_events = 1}};
     for (int k = 0; k < 3000; ++k) {
-        for (const int id : {-1, k, k + 1}) recording.push(at(k * 50), id, {});
-        recording.end_snapshot(at(k * 50), Absent::gone());
+        const GameTime time{50ms * k};
+        for (const int id : {-1, k, k + 1}) recording.push(time, id, {});
+        recording.end_snapshot(time, Absent::gone());
     }
     for (int k = 1; k < 3000; k += 37) {
+        const GameTime time{50ms * k};
         std::set<int> alive, changed;
-        recording.for_each(at(k * 50), [&](int id, const Actor&) { alive.insert(id); });
-        recording.for_each_change(at(k * 50 - 1), at(k * 50), [&](const auto& change) { changed.insert(change.id); });
+        recording.for_each(time, [&](int id, const Actor&) { alive.insert(id); });
+        recording.for_each_change(time - 1ms, time, [&](const auto& change) { changed.insert(change.id); });
         EXPECT_EQ(alive, (std::set{-1, k, k + 1}));
         EXPECT_EQ(changed, (std::set{k - 1, k + 1}));
     }
