@@ -166,7 +166,8 @@ void ChartTab::draw_field(const Rect& rect, legato::ScrollField& field) const {
     const auto draw_object = [&](const legato::VisibleObject& placed, bool visible) {
         const osu::HitObject& object = map().objects[placed.index];
         const ImU32 ink = colour_of(map(), object);
-        const float x = left + lane * object.column, y = y_of(placed.position), reach = note_reach * scale;
+        const float x = left + lane * static_cast<float>(object.column), y = y_of(placed.position),
+                    reach = note_reach * scale;
         const float rounding = map().mode == osu::Mode::taiko ? reach : 3;
         const float margin = map().mode == osu::Mode::taiko && !object.big ? lane * 0.2F : 2;
         if (placed.length > 0)
@@ -193,7 +194,7 @@ void ChartTab::draw_field(const Rect& rect, legato::ScrollField& field) const {
 }
 
 void ChartTab::draw_lifetimes(const Rect& rect, const legato::ScrollField& field) const {
-    constexpr std::size_t rows = 40;
+    constexpr std::size_t each_side = 20, rows = 2 * each_side;
     constexpr float now_share = 0.5F;
     const GameTime now = playhead_.time;
     const Duration shown = 6 * field.options().time_range;
@@ -209,10 +210,10 @@ void ChartTab::draw_lifetimes(const Rect& rect, const legato::ScrollField& field
     const std::vector<osu::HitObject>& objects = map().objects;
     const auto next =
         static_cast<std::size_t>(std::ranges::lower_bound(objects, now, {}, &osu::HitObject::start) - objects.begin());
-    const std::size_t first = next - std::min(next, rows / 2);
-    for (std::size_t index = first; index < std::min(objects.size(), next + rows / 2); ++index) {
+    const std::size_t first = next - std::min(next, each_side);
+    for (std::size_t index = first; index < std::min(objects.size(), next + each_side); ++index) {
         const legato::Lifetime life = field.lifetime(index);
-        const float y = 1 - (static_cast<float>(index + rows / 2 - next) + 0.5F) / rows,
+        const float y = 1 - (static_cast<float>(index + each_side - next) + 0.5F) / rows,
                     hit = share_of(objects[index].start);
         list.AddLine(im(area.at({share_of(life.start), y})), im(area.at({share_of(life.end), y})),
                      life.contains(now) ? colour::violet : faded(colour::muted, 0.35F), 2);
