@@ -17,3 +17,11 @@ function(legato_internal target)
     target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
     target_link_libraries(${target} PRIVATE legato::legato)
 endfunction()
+
+# The presets join a target's files into a few, to parse the headers once. That also lets the compiler inline across
+# them, so what is timed is left apart, as a game would build it.
+function(legato_timed target)
+    if(PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Release")
+        set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+    endif()
+endfunction()

@@ -13,14 +13,14 @@
 namespace legato::formats {
 namespace {
 
-constexpr std::array<std::string_view, 8> column_names{"t_ms", "x", "y", "z", "qx", "qy", "qz", "qw"};
+constexpr std::array<std::string_view, 8> motion_columns{"t_ms", "x", "y", "z", "qx", "qy", "qz", "qw"};
 /// Further out, a float is coarser than 6 cm.
 constexpr double max_coordinate = 1e6;
 
 /// The columns to read: the time, two or three coordinates, and the rotation if any part of it is there.
 std::vector<Column> columns_of(const Header& header) {
     std::vector<Column> columns{{"t_ms"}, {"x"}, {"y"}};
-    const auto rotation = std::span{column_names}.last(4);
+    const auto rotation = std::span{motion_columns}.last(4);
     const bool rotates = std::ranges::any_of(rotation, [&](std::string_view name) { return header.has(name); });
     if (rotates || header.has("z")) columns.push_back({"z"});
     if (rotates) {
@@ -34,12 +34,12 @@ Pose pose_at(const Table& table, std::size_t row) {
         const double value = column < table.width ? table.at(row, column) : 0;
         if (std::abs(value) > max_coordinate) {
             fail(table.lines[row], fmt::format("{} is {:g}; positions are metres, within {:.0f} of the origin",
-                                               column_names[column], value, max_coordinate));
+                                               motion_columns[column], value, max_coordinate));
         }
         return static_cast<float>(value);
     };
     Pose pose{.position = {coordinate(1), coordinate(2), coordinate(3)}};
-    if (table.width < column_names.size()) return pose;
+    if (table.width < motion_columns.size()) return pose;
 
     const double length =
         std::hypot(std::hypot(table.at(row, 4), table.at(row, 5)), table.at(row, 6), table.at(row, 7));
@@ -83,7 +83,7 @@ Result<Motion> parse_motion(std::string_view bytes, std::string_view name) {
     return reading(name, [&] {
         require_text(bytes);
         const std::string text = decode_text(bytes);
-        const auto header = find_header(std::string_view{text}.substr(0, mebibyte / 16), column_names);
+        const auto header = find_header(std::string_view{text}.substr(0, mebibyte / 16), motion_columns);
         if (!header) fail("not a motion: expected a table with the header t_ms,x,y,z,qx,qy,qz,qw, or only t_ms,x,y");
         Motion motion;
         motion.name = std::filesystem::path{name}.stem().string();

@@ -54,22 +54,16 @@ need_browser() {
 # Without these, the test of the playground's window is skipped, with the reason; in CI it fails.
 need_display() { (need "${display_packages[@]}") || say "could not install Xvfb"; }
 
-# configure PRESET PART...: turns these parts on. Parts that an earlier call turned on stay on.
-configure() {
-    local preset=$1 part options=() packages=(g++ cmake ninja-build pkg-config libhwy-dev)
+# need_parts PART...: installs what these parts of the build need.
+need_parts() {
+    local part packages=(g++ cmake ninja-build pkg-config libhwy-dev)
     local readers=(libfmt-dev nlohmann-json3-dev libzip-dev liblzma-dev libcli11-dev)
-    local cache=$root/build/$preset/CMakeCache.txt
-    shift
-    for part in TOOL PLAYGROUND TESTS BENCHMARKS; do
-        [[ -f $cache ]] || options+=("-DLEGATO_BUILD_$part=OFF")
-    done
     for part; do
-        grep -qsx "LEGATO_BUILD_$part:BOOL=ON" "$cache" || options+=("-DLEGATO_BUILD_$part=ON")
         case $part in
         TOOL) packages+=("${readers[@]}") ;;
         PLAYGROUND) packages+=("${readers[@]}" libglm-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libgl-dev
             fonts-dejavu-core) ;;
-        TESTS) packages+=(git libglm-dev libgtest-dev libgmock-dev) ;;
+        TESTS) packages+=(git make libglm-dev libgtest-dev libgmock-dev) ;;
         BENCHMARKS) packages+=(libglm-dev libbenchmark-dev) ;;
         esac
     done
@@ -77,6 +71,19 @@ configure() {
     # shellcheck disable=SC2046 # Package names hold no spaces.
     need $(printf '%s\n' "${packages[@]}" | sort -u)
     [[ $* == TOOL ]] || need_entt
+}
+
+# configure PRESET PART...: turns these parts on. Parts that an earlier call turned on stay on.
+configure() {
+    local preset=$1 part options=() cache=$root/build/$1/CMakeCache.txt
+    shift
+    need_parts "$@"
+    for part in TOOL PLAYGROUND TESTS BENCHMARKS; do
+        [[ -f $cache ]] || options+=("-DLEGATO_BUILD_$part=OFF")
+    done
+    for part; do
+        grep -qsx "LEGATO_BUILD_$part:BOOL=ON" "$cache" || options+=("-DLEGATO_BUILD_$part=ON")
+    done
     [[ ${CI:-} != true ]] || options+=(-DLEGATO_REQUIRE_ENTT=ON)
     if ((${#options[@]})) || [[ ! -f $root/build/$preset/build.ninja ]]; then
         cmake -S "$root" --preset "$preset" --log-level WARNING "${options[@]}" >/dev/null

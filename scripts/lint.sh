@@ -21,8 +21,24 @@ shellcheck --external-sources dev .ci/run scripts/*.sh tests/*/*.sh
 say "eslint and tsc"
 npm --prefix tool/web run --silent lint
 say "clang-tidy"
-configure lint TOOL PLAYGROUND TESTS BENCHMARKS
-cmake build/lint >/dev/null
-# Largest first, so that no long file is left to run alone at the end.
-printf '%s\n' "${sources[@]}" | grep '\.cpp$' | xargs ls -S |
-    xargs -P "$jobs" -n 1 clang-tidy-19 --quiet -p build/lint 2> >(grep -v 'warnings\? generated' >&2)
+need_parts TOOL PLAYGROUND TESTS BENCHMARKS
+cmake --preset lint --log-level WARNING >/dev/null
+
+# Most of clang-tidy's time goes on headers, so it reads the files in the groups that the build joins them in.
+# Clang's analyser follows included .cpp files only if the path of the group holds this word.
+export database=$root/build/lint/UnifiedSource
+mapfile -t units < <(sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$database/compile_commands.json" | grep -v /generated/)
+joined=$(printf '%s\n' "${units[@]}" && printf '%s\n' "${units[@]}" | grep /Unity/ | xargs -d '\n' cat)
+for source in "${sources[@]}"; do
+    [[ $source != *.cpp || $joined == *"$root/$source"* ]] || units+=("$root/$source")
+done
+
+tidy() {
+    local checks=-bugprone-suspicious-include
+    # Path analysis spends its whole budget in the branches of GoogleTest's macros; the sanitizers run these paths.
+    [[ $1 != *_test.dir/* ]] || checks+=',-clang-analyzer-*'
+    clang-tidy-19 --quiet -p "$database" --checks="$checks" "$1" 2> >(grep -v 'warnings\? generated' >&2)
+}
+export -f tidy
+# shellcheck disable=SC2016 # The inner shell expands it.
+printf '%s\n' "${units[@]}" | xargs -d '\n' -P "$jobs" -n 1 bash -c 'tidy "$1"' tidy

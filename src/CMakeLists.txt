@@ -5,6 +5,7 @@ target_compile_features(legato PUBLIC cxx_std_20)
 target_include_directories(legato PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 set_target_properties(legato PROPERTIES POSITION_INDEPENDENT_CODE ON)
 legato_warnings(legato)
+legato_timed(legato)
 
 target_sources(legato PRIVATE
     core/adaptive_decay.cpp
@@ -14,15 +15,13 @@ target_sources(legato PRIVATE
 
 target_sources(legato PRIVATE
     remote/cadence.cpp
+    remote/delay_groups.cpp
     remote/frame_meter.cpp
     remote/link_clock.cpp
     remote/margin_chooser.cpp
     remote/pilot.cpp
     remote/render_clock.cpp
     remote/stamp_gate.cpp)
-
-target_sources(legato PRIVATE
-    remote/delay_groups.cpp)
 
 target_sources(legato PRIVATE
     scroll/field.cpp

@@ -1,9 +1,13 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# More optimisation costs the tests more time to compile than it saves them to run. The soak and the samples keep it.
+set(quick_to_compile "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>")
+
 add_library(legato_test_support STATIC support/allocations.cpp support/reference.cpp)
 legato_internal(legato_test_support)
 target_link_libraries(legato_test_support PUBLIC GTest::gtest_main)
+target_compile_options(legato_test_support PUBLIC "${quick_to_compile}")
 # On the file alone: g++ refuses a precompiled header that was made with a definition which its user lacks.
 set_property(SOURCE support/reference.cpp
     PROPERTY COMPILE_DEFINITIONS LEGATO_DEFAULT_REFERENCE_DIR="${PROJECT_SOURCE_DIR}/../shared")

@@ -19,9 +19,9 @@ constexpr std::int32_t with_long_online_id = 20140721;
 constexpr std::int32_t with_score_details = 30000001;
 
 /// Reads little-endian fields. Each is named, so that a file that is cut off can say where.
-class Fields {
+class ByteReader {
 public:
-    explicit Fields(std::string_view bytes) noexcept : rest_{bytes} {}
+    explicit ByteReader(std::string_view bytes) noexcept : rest_{bytes} {}
 
     std::string_view bytes(std::uint64_t count, std::string_view field) {
         if (count > rest_.size()) fail(fmt::format("the replay is cut off or damaged: it ends within {}", field));
@@ -69,7 +69,7 @@ private:
 /// Checks the sizes that an LZMA block claims, and returns it with a dictionary no larger than its output can be.
 /// The decoder allocates the whole dictionary first, and a block may ask for 4 GiB.
 std::string with_bounded_dictionary(std::string_view block) {
-    Fields header{block};
+    ByteReader header{block};
     header.bytes(1, "the frames");
     const auto dictionary = std::min<std::size_t>(header.integer<std::uint32_t>("the frames"), max_replay_bytes);
     const auto size = header.integer<std::uint64_t>("the frames");
@@ -117,7 +117,7 @@ int read_mode(std::string_view bytes) {
     if (bytes.starts_with("PK")) fail("this is a zip archive, such as an .osz, not a replay (.osr)");
     if (decode_text(bytes.substr(0, 64)).find("osu file format") != std::string::npos)
         fail("this is a map (.osu), not a replay (.osr)");
-    const int mode = Fields{bytes}.integer<std::uint8_t>("the mode");
+    const int mode = ByteReader{bytes}.integer<std::uint8_t>("the mode");
     if (mode > Replay::mania) fail("this is not an osu! replay (.osr): its first byte is no game mode");
     return mode;
 }
@@ -128,7 +128,7 @@ Result<Replay> parse_replay(std::string_view bytes, std::string_view name, GameT
     return reading(name, [&] {
         Replay replay;
         replay.mode = read_mode(bytes);
-        Fields fields{bytes.substr(1)};
+        ByteReader fields{bytes.substr(1)};
         replay.version = fields.integer<std::int32_t>("the version");
         replay.beatmap_md5 = valid_utf8(fields.text("the map's checksum"));
         replay.player = valid_utf8(fields.text("the player's name"));

@@ -13,4 +13,5 @@ if(NOT MSVC)
     target_compile_options(legato_batch PRIVATE -ffp-contract=off)
 endif()
 set_target_properties(legato_batch PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME batch)
+set_source_files_properties(kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It includes itself for each target.
 legato_warnings(legato_batch)

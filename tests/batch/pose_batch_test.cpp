@@ -12,7 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
 /// A few entities that move along x.
 class PoseBatchTest : public testing::Test {

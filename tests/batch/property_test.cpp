@@ -11,7 +11,6 @@ namespace {
 
 using PoseHistory = History<Pose, dynamic_capacity>;
 
-constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
 struct Unit {
     std::uint32_t slot = 0;

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <optional>
 #include <span>
@@ -16,6 +17,8 @@
 #include <vector>
 
 namespace legato::test {
+
+inline constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
 /// Runs `check` once on each vector target that this build and this machine both have.
 template <class Check>

@@ -10,7 +10,6 @@
 namespace legato::test {
 namespace {
 
-constexpr TickRate rate{50};
 
 /// Each input is the number of its tick.
 class InputBufferTest : public testing::Test {

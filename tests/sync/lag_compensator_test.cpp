@@ -12,7 +12,6 @@
 namespace legato::test {
 namespace {
 
-constexpr TickRate rate{50};
 constexpr GameTime at(Duration time) { return GameTime{time}; }
 
 using Past = LagCompensator<int, double>;

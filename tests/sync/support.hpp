@@ -11,6 +11,8 @@ namespace legato::test {
 
 using namespace std::chrono_literals;
 
+inline constexpr TickRate rate{50};
+
 inline double to_ms(Duration duration) { return to_seconds(duration) * 1000; }
 
 /// Mostly a step of up to `step` on from `value`, and now and then a step back, any number at all, or an extreme.

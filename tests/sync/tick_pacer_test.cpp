@@ -262,18 +262,18 @@ TEST(TickPacer, NothingAllocates) {
 TEST(TickPacer, SurvivesAnyCalls) {
     for (std::uint64_t seed = 1; seed <= 30; ++seed) {
         sim::Random random{seed};
-        const TickRate rate = std::array{TickRate{60}, TickRate{1'000'000}, TickRate{1, 1'000'000}}[seed % 3];
-        TickPacer pacer{{.rate = rate}};
-        LocalTime now{};
+        const TickRate any_rate = std::array{TickRate{60}, TickRate{1'000'000}, TickRate{1, 1'000'000}}[seed % 3];
+        TickPacer pacer{{.rate = any_rate}};
+        LocalTime local{};
         Pace last;
         for (int call = 0; call < 1000; ++call) {
-            now = wander(random, now, 30ms);
-            pacer.observe(now,
+            local = wander(random, local, 30ms);
+            pacer.observe(local,
                           {wander(random, last.ticks.last() - 3, 4), wander(random, 0ms, 80ms), random.chance(0.8)});
-            const Pace pace = *pacer.advance(now);
+            const Pace pace = *pacer.advance(local);
             ASSERT_TRUE(pace.alpha >= 0 && pace.alpha <= 1);
             ASSERT_TRUE(pace.jumped || (pace.ticks.first == last.ticks.last() + 1 && pace.time >= last.time));
-            ASSERT_LE(pace.ticks.count - 1, rate.tick_at(GameTime{263ms}));
+            ASSERT_LE(pace.ticks.count - 1, any_rate.tick_at(GameTime{263ms}));
             ASSERT_NEAR(pacer.stats().speed, 1, 0.0501);
             last = pace;
             if (random.chance(0.01)) pacer.reset();
