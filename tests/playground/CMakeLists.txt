@@ -10,6 +10,6 @@ if(UNIX)
     foreach(name loopback usage window)
         add_test(NAME playground.${name}
             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "$<TARGET_FILE:legato_playground>")
-        set_tests_properties(playground.${name} PROPERTIES LABELS ${name} SKIP_RETURN_CODE 77 TIMEOUT 600)
+        set_tests_properties(playground.${name} PROPERTIES LABELS ${name} SKIP_RETURN_CODE 77 TIMEOUT 300)
     endforeach()
 endif()

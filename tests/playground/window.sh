@@ -26,8 +26,8 @@ hold() {
 
 hold 'f["x"] < -8.4 && f["y"] < -11.4' a w
 hold 'f["x"] > -6' Right
-xdotool key x
-await window 'f["max_correction"] > 0.5'
+# No key that is down moves the player off the wall, so only the server's shove can.
+hold 'f["y"] > -11' x
 
 # Each switch, view and tab, with a few frames drawn in it.
 for key in 1 2 3 4 g v v z p r k l c p r c; do

@@ -22,13 +22,13 @@ Past recorded(double (*path)(int), Duration max_rewind = 200ms) {
     for (int tick = 0; tick <= 108; ++tick) past.push(rate.time_of(tick), 1, path(tick));
     return past;
 }
-constexpr GameTime now = at(2160ms);
+constexpr GameTime present = at(2160ms);
 double line(int tick) { return 0.2 * tick; }
 double parabola(int tick) { return (tick - 100) * (tick - 100); }
 
 TEST(LagCompensator, RewindsToTheFractionalTickThatTheClientDrew) {
     const Past past = recorded(line);
-    const auto then = past.rewind(now, at(2010ms));
+    const auto then = past.rewind(present, at(2010ms));
     EXPECT_EQ(then.trust(), Trust::full);
     EXPECT_NEAR(then.sample(1)->state, 20.1, 1e-12);
     EXPECT_FALSE(then.sample(2));
@@ -36,9 +36,9 @@ TEST(LagCompensator, RewindsToTheFractionalTickThatTheClientDrew) {
 
 TEST(LagCompensator, BlendsTheClientsTwoSnapshotsWhenGivenTheirStamps) {
     const Past past = recorded(parabola);
-    EXPECT_EQ(past.rewind(now, at(2040ms)).sample(1)->state, 4);
-    EXPECT_EQ(past.rewind(now, {at(2040ms), at(2000ms), at(2080ms)}).sample(1)->state, 8);
-    EXPECT_EQ(past.rewind(now, {at(2040ms), at(2020ms), at(2020ms)}).sample(1)->state, 1);
+    EXPECT_EQ(past.rewind(present, at(2040ms)).sample(1)->state, 4);
+    EXPECT_EQ(past.rewind(present, {at(2040ms), at(2000ms), at(2080ms)}).sample(1)->state, 8);
+    EXPECT_EQ(past.rewind(present, {at(2040ms), at(2020ms), at(2020ms)}).sample(1)->state, 1);
 }
 
 TEST(Sight, IsMadeFromWhatAViewGave) {
@@ -70,15 +70,15 @@ TEST(LagCompensator, CountsItsIdsAndItsRefusals) {
 
 TEST(LagCompensator, TrustsNoTimeBeyondTheLimit) {
     const Past past = recorded(line);
-    EXPECT_EQ(past.rewind(now, at(1960ms)).trust(), Trust::full);
+    EXPECT_EQ(past.rewind(present, at(1960ms)).trust(), Trust::full);
     for (const GameTime time : {at(1960ms - 1ns), at(0ms), GameTime::min()}) {
-        const auto then = past.rewind(now, {time, time, time});
+        const auto then = past.rewind(present, {time, time, time});
         EXPECT_EQ(then.trust(), Trust::clamped);
         EXPECT_EQ(then.time(), at(1960ms));
         EXPECT_EQ(then.sample(1)->state, line(98));
     }
-    EXPECT_EQ(past.rewind(now, GameTime::max()).trust(), Trust::clamped);
-    EXPECT_EQ(past.rewind(now, GameTime::max()).sample(1)->state, line(108));
+    EXPECT_EQ(past.rewind(present, GameTime::max()).trust(), Trust::clamped);
+    EXPECT_EQ(past.rewind(present, GameTime::max()).sample(1)->state, line(108));
 }
 
 TEST(LagCompensator, LeavesOutStampsThatAreBeyondTheLimitOrDoNotFit) {
@@ -86,7 +86,7 @@ TEST(LagCompensator, LeavesOutStampsThatAreBeyondTheLimitOrDoNotFit) {
     using Stamps = std::pair<Duration, Duration>;
     for (const auto& [from, to] : {Stamps{1940ms, 2080ms}, Stamps{1940ms, 1940ms}, Stamps{2000ms, 2180ms},
                                    Stamps{2080ms, 2000ms}, Stamps{2060ms, 2080ms}, Stamps{1980ms, 2000ms}}) {
-        const auto then = past.rewind(now, {at(2040ms), at(from), at(to)});
+        const auto then = past.rewind(present, {at(2040ms), at(from), at(to)});
         EXPECT_EQ(then.trust(), Trust::time_only);
         EXPECT_EQ(then.sample(1)->state, 4);
     }
@@ -94,7 +94,7 @@ TEST(LagCompensator, LeavesOutStampsThatAreBeyondTheLimitOrDoNotFit) {
 
 TEST(LagCompensator, ReadsItsOwnHistoryWhereItLacksTheStamps) {
     const Past past = recorded(parabola);
-    const auto sample = past.rewind(now, {at(2040ms), at(2001ms), at(2080ms)}).sample(1);
+    const auto sample = past.rewind(present, {at(2040ms), at(2001ms), at(2080ms)}).sample(1);
     EXPECT_EQ(sample->state, 4);
     EXPECT_EQ(sample->from, at(2040ms));
 }
@@ -103,7 +103,7 @@ TEST(LagCompensator, TheWholeLimitIsKeptWhateverItsLength) {
     for (Duration limit = 0ms; limit < 100ms; limit += 7ms)
         for (const Duration since_tick : {0ms, 19ms}) {
             const Past past = recorded(line, limit);
-            EXPECT_TRUE(past.rewind(now + since_tick, GameTime::min()).sample(1));
+            EXPECT_TRUE(past.rewind(present + since_tick, GameTime::min()).sample(1));
         }
 }
 

@@ -24,6 +24,8 @@ Run this on a desktop, or over `ssh -X`. These need no display:
   ./dev run lab                              the same comparison, as a web page)"};
 }
 
+} // namespace
+
 /// SDL, OpenGL and Dear ImGui, from start to shutdown.
 class Display {
 public:
@@ -136,8 +138,6 @@ private:
     std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_{nullptr, SDL_DestroyWindow};
     std::unique_ptr<void, void (*)(void*)> context_{nullptr, SDL_GL_DeleteContext};
 };
-
-} // namespace
 
 struct Window::Parts {
     ArenaTab arena;
