@@ -26,8 +26,9 @@ hold() {
 
 hold 'f["x"] < -8.4 && f["y"] < -11.4' a w
 hold 'f["x"] > -6' Right
-# No key that is down moves the player off the wall, so only the server's shove can.
-hold 'f["y"] > -11' x
+# Only the server's shove can move the player off the wall now. Its direction is random, so it may take a few.
+seen=$(lines window)
+until logged window "NR > $seen && f[\"y\"] > -11"; do xdotool key x sleep 0.5; done
 
 # Each switch, view and tab, with a few frames drawn in it.
 for key in 1 2 3 4 g v v z p r k l c p r c; do
