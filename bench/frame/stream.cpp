@@ -56,7 +56,7 @@ HWY_INLINE void prefetch_ahead(const float* first, std::size_t floats_each, std:
 template <std::size_t Rows>
 void join(const std::array<Row, Rows> rows, float* out, std::size_t entities) {
     for (std::size_t id = 0; id + lanes <= entities; id += lanes) {
-for (const Row& row : rows) prefetch_ahead(row.poses, 7, id, entities);
+        for (const Row& row : rows) prefetch_ahead(row.poses, 7, id, entities);
         auto marks = Rows > 2 ? hn::LoadU(d, rows[0].ages + id) : hn::Zero(d);
         for (const Row& row : rows) marks = hn::Or(marks, load_flags(row.flags + id));
         for (std::size_t column = 0; column < 7; ++column) {
@@ -73,8 +73,8 @@ void read_four(const std::array<Row, 4>& rows, float* out, std::size_t entities)
 /// Takes seven floats, as they lie, from every eight of the input.
 void write_whole(const float* units, Row row, std::size_t entities) {
     for (std::size_t id = 0; id + lanes <= entities; id += lanes) {
-prefetch_ahead(units, 8, id, entities);
-prefetch_ahead(row.poses, 7, id, entities);
+        prefetch_ahead(units, 8, id, entities);
+        prefetch_ahead(row.poses, 7, id, entities);
         auto last = hn::LoadU(d, units + id * 8 + 7 * lanes);
         for (std::size_t column = 0; column < 7; ++column) {
             const auto bits = hn::Or(last, hn::LoadU(d, units + id * 8 + column * lanes));
@@ -86,8 +86,8 @@ prefetch_ahead(row.poses, 7, id, entities);
 /// Entities that were not sent keep their pose from the row before.
 void carry(Row from, Row to, std::size_t entities) {
     for (std::size_t id = 0; id + lanes <= entities; id += lanes) {
-prefetch_ahead(from.poses, 7, id, entities);
-prefetch_ahead(to.poses, 7, id, entities);
+        prefetch_ahead(from.poses, 7, id, entities);
+        prefetch_ahead(to.poses, 7, id, entities);
         const auto marks = hn::Or(load_flags(from.flags + id), load_flags(to.flags + id));
         hn::StoreU(hn::Or(marks, hn::LoadU(d, from.ages + id)), d, to.ages + id);
         for (std::size_t at = 0; at < 7 * tile_width; at += tile_width)

@@ -50,8 +50,8 @@ public:
 
     /// The short way, for lanes that are in step.
     [[nodiscard]] HWY_INLINE Drawn together(std::size_t slot) const {
-prefetch_ahead(from_, slot, slots_);
-prefetch_ahead(to_, slot, slots_);
+        prefetch_ahead(from_, slot, slots_);
+        prefetch_ahead(to_, slot, slots_);
         return {blend(load_poses(from_.pose(slot)), load_poses(to_.pose(slot)), share_), all(Source::interpolated)};
     }
 
@@ -61,7 +61,7 @@ prefetch_ahead(to_, slot, slots_);
         const Mask alive = lacks(from, flag::dead);
         if (hn::AllFalse(df, alive)) return nothing();
 
-prefetch_ahead(from_, slot, slots_);
+        prefetch_ahead(from_, slot, slots_);
         const Floats age = hn::IfThenZeroElse(lacks(from, flag::carried), hn::LoadU(df, from_.ages + slot));
         const Floats since = hn::Add(since_, age);
         Poses end = load_poses(from_.pose(slot));
@@ -73,7 +73,7 @@ prefetch_ahead(from_, slot, slots_);
             const Mask found = hn::And(wanted, lacks(hn::Or(only(to, flag::carried), cut(from, to)), -1));
             wanted = hn::And(wanted, lacks(hn::Xor(to, ints(flag::carried)), flag::carried | flag::dead));
             if (hn::AllFalse(df, found)) continue;
-prefetch_ahead(cells, slot, slots_);
+            prefetch_ahead(cells, slot, slots_);
             end = select(found, load_poses(cells.pose(slot)), end);
             until = hn::IfThenElse(found, nanoseconds(time_, ring_[row].stamp), until);
             bracketed = hn::Or(bracketed, found);

@@ -12,7 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-
 /// A few entities that move along x.
 class PoseBatchTest : public testing::Test {
 protected:

@@ -11,7 +11,6 @@ namespace {
 
 using PoseHistory = History<Pose, dynamic_capacity>;
 
-
 struct Unit {
     std::uint32_t slot = 0;
     Pose pose;

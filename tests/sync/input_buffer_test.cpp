@@ -10,7 +10,6 @@
 namespace legato::test {
 namespace {
 
-
 /// Each input is the number of its tick.
 class InputBufferTest : public testing::Test {
 protected:

@@ -73,6 +73,11 @@ public:
         if (epoch == detail::EpochStep::older) return Outcome::stale;
         if (epoch == detail::EpochStep::newer) ring_.clear();
 
+        if (empty() || stamp.time > ring_.back().time) [[likely]] {
+            if (ring_.full()) ring_.drop_oldest(1);
+            ring_.append(stamp.time) = std::move(snapshot);
+            return Outcome::added;
+        }
         const auto placed = ring_.place(stamp.time);
         if (placed.entry != nullptr) *placed.entry = std::move(snapshot);
         return placed.outcome;

@@ -62,18 +62,16 @@ Q<S> wide_slerp(const Q<S>& a, const Q<S>& b, S cosine, S t) noexcept {
                            a[3] * of_a + b[3] * of_b});
 }
 
-/// The same. Up to 32 degrees, as between most snapshots, the weight sin(t angle) / sin(angle) is its series in
-/// 1 - |a.b| to 1e-6 after two terms, and the result needs no normalising.
+/// The same. Up to 32 degrees, as between most snapshots, the weight sin(t angle) / sin(angle) is within 1e-5 of
+/// t + (t - t^3) (g / 3 + 0.122 g^2), where g is 1 - |a.b|, and the result needs no normalising.
 template <class S>
 Q<S> slerp(const Q<S>& a, const Q<S>& b, S t) noexcept {
     const S cosine = dot(a, b), gap = 1 - std::abs(cosine);
     if (std::abs(gap) > static_cast<S>(0.04)) return wide_slerp(a, b, cosine, t);
 
-    const auto weight = [third = gap * static_cast<S>(1.0 / 3), tenth = gap * static_cast<S>(0.1)](S share) {
-        const S square = share * share;
-        return share + (share - share * square) * third * (1 + (4 - square) * tenth);
-    };
-    const S of_a = weight(1 - t), of_b = std::copysign(weight(t), cosine);
+    const S u = 1 - t;
+    const S bulge = (t * u) * (gap * (static_cast<S>(1.0 / 3) + gap * static_cast<S>(0.122)));
+    const S of_a = u + bulge * (1 + u), of_b = std::copysign(t + bulge * (1 + t), cosine);
     return {a[0] * of_a + b[0] * of_b, a[1] * of_a + b[1] * of_b, a[2] * of_a + b[2] * of_b, a[3] * of_a + b[3] * of_b};
 }
 

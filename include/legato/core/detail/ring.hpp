@@ -5,6 +5,8 @@
 #include <legato/core/outcome.hpp>
 #include <legato/core/time.hpp>
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -42,7 +44,10 @@ public:
     /// Where an entry lives among the slots.
     [[nodiscard]] constexpr std::size_t slot(std::size_t index) const noexcept {
         const std::size_t place = head_ + index;
-        return place < capacity() ? place : place - capacity();
+        if constexpr (requires { requires std::has_single_bit(std::tuple_size<Slots>::value); })
+            return place % capacity(); // A mask.
+        else
+            return place < capacity() ? place : place - capacity();
     }
 
     /// The number of entries at or before `time`. Live reads fall near the newest, so those are tried first.
