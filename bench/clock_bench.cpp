@@ -49,7 +49,7 @@ void clock_frames(benchmark::State& state) {
             }
         }
     }
-    state.counters["per_frame"] = {frames, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+    state.counters["each"] = {frames, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }
 
 // The argument is the send rate.

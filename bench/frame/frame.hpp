@@ -78,8 +78,8 @@ void time_frames(benchmark::State& state, std::size_t period) {
     }
 
     using benchmark::Counter;
-    state.counters["per_entity"] = {static_cast<double>(world.entities()),
-                                    Counter::kIsIterationInvariantRate | Counter::kInvert};
+    state.counters["each"] = {static_cast<double>(world.entities()),
+                              Counter::kIsIterationInvariantRate | Counter::kInvert};
     if constexpr (requires { kind.drawn(0); }) {
         for (std::size_t id = 0; id < world.entities(); id += 97)
             if (!world.agrees(id, time, kind.drawn(id))) return state.SkipWithError("an entity was drawn wrongly");

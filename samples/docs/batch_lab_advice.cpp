@@ -4,7 +4,7 @@
 #include <legato/batch.hpp>
 #include <legato/remote.hpp>
 
-constexpr std::chrono::milliseconds smoothness{12};
+constexpr std::chrono::milliseconds smoothness{13};
 legato::RenderClock render_clock{{.smoothness = smoothness}};
 legato::PoseBatch crowd{{.max_entities = 1000, .capacity = 16}};
 // [/advice]

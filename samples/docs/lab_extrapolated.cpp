@@ -12,7 +12,7 @@ static constexpr auto rules = legato::fields(
     legato::linear(&Entity::position).moving(&Entity::velocity),
     legato::rotation(&Entity::rotation));
 
-constexpr std::chrono::milliseconds smoothness{12}, reach{100};
+constexpr std::chrono::milliseconds smoothness{13}, reach{100};
 legato::RenderClock render_clock{
     {.smoothness = smoothness, .extrapolation = reach}};
 // One for each entity:

@@ -13,7 +13,7 @@ static constexpr auto rules = legato::fields(
     legato::rotation(&Entity::rotation));
 static constexpr auto curved = legato::hermite(rules);
 
-constexpr std::chrono::milliseconds smoothness{12};
+constexpr std::chrono::milliseconds smoothness{13};
 legato::RenderClock render_clock{{.smoothness = smoothness}};
 // One for each entity:
 legato::RemoteView<Entity, curved> view{{.capacity = 16}};

@@ -25,7 +25,7 @@ TEST(Easing, HasTheKnownValues) {
     EXPECT_EQ(ease::in_out_quad(0.75), 0.875);
 }
 
-TEST(Easing, CurvesDoNotFoldBackOutsideTheirRange) { // F7
+TEST(Easing, CurvesDoNotFoldBackOutsideTheirRange) {
     for (const auto curve :
          {ease::linear, ease::smoothstep, ease::out_cubic, ease::in_cubic, ease::in_quad, ease::in_out_quad}) {
         EXPECT_EQ(curve(1.5), 1);

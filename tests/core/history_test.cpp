@@ -32,7 +32,7 @@ TEST(History, SaysHowEachSampleWasMade) {
     EXPECT_EQ(history.sample(std::nullopt)->source, Source::newest);
 }
 
-TEST(History, DuplicatesEvictNothing) { // F15
+TEST(History, DuplicatesEvictNothing) {
     History<double, 3> history;
     history.push(ms(0), 0);
     EXPECT_EQ(history.push(ms(100), 10), Outcome::added);
@@ -42,7 +42,7 @@ TEST(History, DuplicatesEvictNothing) { // F15
     EXPECT_EQ(history.sample(ms(50))->state, 5);
 }
 
-TEST(History, TheLaterOfTwoStatesAtOneStampWins) { // F16
+TEST(History, TheLaterOfTwoStatesAtOneStampWins) {
     for (const bool comes_last : {false, true}) {
         History<double> history;
         history.push(ms(0), 0);
@@ -55,7 +55,7 @@ TEST(History, TheLaterOfTwoStatesAtOneStampWins) { // F16
     }
 }
 
-TEST(History, RefusesNaN) { // F20
+TEST(History, RefusesNaN) {
     History<double> history;
     history.push(ms(0), 0);
     EXPECT_EQ(history.push(ms(100), std::nan("")), Outcome::invalid);
@@ -64,7 +64,7 @@ TEST(History, RefusesNaN) { // F20
     EXPECT_EQ(history.sample(ms(150))->state, 1.5);
 }
 
-TEST(History, NothingBlendsIntoATeleport) { // F22
+TEST(History, NothingBlendsIntoATeleport) {
     History<double> history;
     history.push(ms(0), 0);
     history.push(ms(100), 1000, {.teleport = true});

@@ -54,7 +54,7 @@ TEST(Rules, BlendsNamedFieldsAndStepsTheRest) {
     EXPECT_EQ(distance_between(a, b), 10);
 }
 
-TEST(Rules, AnglesTakeTheShortWayInBothUnitsAndDirections) { // report 7
+TEST(Rules, AnglesTakeTheShortWayInBothUnitsAndDirections) {
     Player a, b;
     a.heading = 350;
     a.yaw = static_cast<float>(350 * degree);
@@ -104,7 +104,7 @@ struct Body {
 constexpr auto legato_rules(const Body*) { return fields(rotation(&Body::rotation).moving(&Body::spin)); }
 constexpr auto smooth_body = hermite(rules_of<Body>);
 
-TEST(Rules, FastSpinExtrapolatesForward) { // F50
+TEST(Rules, FastSpinExtrapolatesForward) {
     const Body body{{}, {0, 0, static_cast<float>(270 * degree)}};
     EXPECT_LT(degrees_apart(extrapolate(body, 100ms).rotation, about_z(27)), 1e-4);
 }

@@ -316,7 +316,7 @@ TEST(Advice, EachFormIsCodeThatIsCompiled) {
     const auto expect_in = [](const lab::Table& table, const char* sample) {
         std::string code = advise(table).code;
         const std::string setting = "smoothness{" + std::to_string(lab::default_smoothness.count()) + '}';
-        code.replace(code.find(setting), setting.size(), "smoothness{12}");
+        code.replace(code.find(setting), setting.size(), "smoothness{13}");
         EXPECT_PRED_FORMAT2(IsSubstring, "// [advice]\n" + code + "// [/advice]",
                             content(fs::path{LEGATO_ROOT} / "samples/docs" / sample));
     };
