@@ -37,7 +37,10 @@ tidy() {
     local checks=-bugprone-suspicious-include
     # Path analysis spends its whole budget in the branches of GoogleTest's macros; the sanitizers run these paths.
     [[ $1 != *_test.dir/* ]] || checks+=',-clang-analyzer-*'
-    clang-tidy-19 --quiet -p "$database" --checks="$checks" "$1" 2> >(grep -v 'warnings\? generated' >&2)
+    # A third of the analyser's usual budget for each function keeps CI within its half hour.
+    local budget=(-Xclang -analyzer-config -Xclang max-nodes=75000)
+    clang-tidy-19 --quiet -p "$database" --checks="$checks" "${budget[@]/#/--extra-arg=}" "$1" \
+        2> >(grep -v 'warnings\? generated' >&2)
 }
 export -f tidy
 # shellcheck disable=SC2016 # The inner shell expands it.

@@ -121,11 +121,20 @@ public:
     }
 
     /// The track must not be empty. If `time` lies in no life, `a` may have no state.
-    [[nodiscard]] Bracket<State> around(GameTime time) const noexcept {
+    [[nodiscard]] Bracket<State> around(GameTime time) const noexcept { return split_at(ring_.count_until(time)); }
+
+    /// The same, with a guess at how many records lie after `time`, which it corrects. One entity's number is mostly
+    /// the next one's, and a right guess touches no other record.
+    [[nodiscard]] Bracket<State> around(GameTime time, std::size_t& later) const noexcept {
+        if (later > 0 && later < ring_.size()) {
+            const Record<State>& a = ring_[ring_.size() - later - 1];
+            const Record<State>& b = ring_[ring_.size() - later];
+            if (a.time <= time && time < b.time && b.has_state()) [[likely]]
+                return {&a, &b};
+        }
         const std::size_t passed = ring_.count_until(time);
-        if (passed == 0) return {&ring_[0], nullptr};
-        const bool has_next = passed < ring_.size() && ring_[passed].has_state();
-        return {&ring_[passed - 1], has_next ? &ring_[passed] : nullptr};
+        later = ring_.size() - passed;
+        return split_at(passed);
     }
 
     /// The first and the last state of a life; null if they have all been dropped.
@@ -188,6 +197,12 @@ public:
     }
 
 private:
+    [[nodiscard]] Bracket<State> split_at(std::size_t passed) const noexcept {
+        if (passed == 0) return {&ring_[0], nullptr};
+        const bool has_next = passed < ring_.size() && ring_[passed].has_state();
+        return {&ring_[passed - 1], has_next ? &ring_[passed] : nullptr};
+    }
+
     [[nodiscard]] const Record<State>* of(Life life, std::size_t index) const noexcept {
         if (index >= ring_.size()) return nullptr;
         const Record<State>& record = ring_[index];

@@ -100,10 +100,12 @@ public:
             if (!glides_.empty()) glide(slot, out, cut, mode, reach);
             ++sources[static_cast<std::size_t>(out.source)];
         };
+        std::size_t later = 0;
         for (Slot slot = 0, extent = roster_.ids().extent(); slot < extent; ++slot) {
             if (!step(slot)) continue;
             Entity& entity = roster_[slot];
-            const Bracket<State> around = bracket(entity, entity.drawn.time, mode);
+            const Bracket<State> around = mode == ReadMode::newest ? bracket(entity, entity.drawn.time, mode)
+                                                                   : entity.track.around(entity.drawn.time, later);
             if (!around.a->has_state()) [[unlikely]] { // All the states of this life have been dropped.
                 entity.drawn.source = Source::clamped;
                 ++sources[static_cast<std::size_t>(Source::clamped)];
