@@ -1,5 +1,6 @@
 #include "tests/batch/support.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/memory_meter.hpp"
 
 #include <legato/remote/render_clock.hpp>
 
@@ -283,25 +284,10 @@ TEST(PoseBatch, JobsOnSeveralThreadsDrawWhatOneCallDraws) {
     });
 }
 
-class CountedMemory : public std::pmr::memory_resource {
-public:
-    std::size_t taken = 0;
-
-private:
-    void* do_allocate(std::size_t bytes, std::size_t alignment) override {
-        taken += bytes;
-        return std::pmr::new_delete_resource()->allocate(bytes, alignment);
-    }
-    void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {
-        std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
-    }
-    [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
-
 TEST(PoseBatch, TakesAtMostAQuarterMoreMemoryThanItsPoses) {
     for (const std::size_t entities : {542U, 545U, 1000U, 1025U, 10'000U}) {
         for (const std::size_t capacity : {2U, 8U, 64U}) {
-            CountedMemory memory;
+            MemoryMeter memory;
             const PoseBatch batch{{.max_entities = entities, .capacity = capacity}, &memory};
             const std::size_t poses = capacity * entities * sizeof(Pose);
             EXPECT_GE(memory.taken, poses);

@@ -4,6 +4,7 @@
 
 #include "sim/link.hpp"
 #include "tests/soak/session.hpp"
+#include "tests/support/memory_meter.hpp"
 
 #include <cstdio>
 #include <cstdlib>
@@ -11,23 +12,6 @@
 
 namespace legato::soak {
 namespace {
-
-/// Counts what the library holds. It takes memory from nowhere else.
-class Meter : public std::pmr::memory_resource {
-public:
-    std::size_t bytes = 0;
-
-private:
-    void* do_allocate(std::size_t size, std::size_t alignment) override {
-        bytes += size;
-        return std::pmr::new_delete_resource()->allocate(size, alignment);
-    }
-    void do_deallocate(void* block, std::size_t size, std::size_t alignment) override {
-        bytes -= size;
-        std::pmr::new_delete_resource()->deallocate(block, size, alignment);
-    }
-    bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
 
 constexpr Duration frame_length{16'666'667};
 constexpr std::int64_t frames_per_hour = 216'000;
@@ -153,7 +137,7 @@ bool as_good_as(const Hour& hour, const Hour& first) {
 }
 
 bool run(std::int64_t hours) {
-    Meter meter;
+    test::MemoryMeter meter; // The library takes memory from nowhere else.
     std::pmr::set_default_resource(&meter);
     Soak soak;
     Hour first;
@@ -165,13 +149,13 @@ bool run(std::int64_t hours) {
         const Hour hour = soak.run_hour(index);
         if (index == 0) {
             first = hour;
-            first_bytes = meter.bytes;
+            first_bytes = meter.held;
         }
-        passed = as_good_as(hour, first) && meter.bytes <= first_bytes + first_bytes / 10;
+        passed = as_good_as(hour, first) && meter.held <= first_bytes + first_bytes / 10;
         if (index % 72 == 0 || index == hours - 1 || !passed)
             std::printf("%5d %9.1f %8.2f %11.2f %11.2f %7d %7d %7d %7zu\n", static_cast<int>(index + 1), hour.delay_ms,
                         hour.bad_pct, hour.wobble_pct, hour.missed_pct, static_cast<int>(hour.spawns),
-                        static_cast<int>(hour.events), static_cast<int>(hour.faults), meter.bytes);
+                        static_cast<int>(hour.events), static_cast<int>(hour.faults), meter.held);
         std::fflush(stdout);
     }
     std::pmr::set_default_resource(nullptr);

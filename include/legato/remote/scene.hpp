@@ -72,7 +72,6 @@ public:
         events_.clear_due();
         if (!current) return;
 
-        stats_.entities = 0;
         stage_.draw(*time, mode, mode == ReadMode::extrapolate ? reach_ : Duration::zero(), stats_);
         if constexpr (has_events) release_events();
     }

@@ -75,6 +75,12 @@ public:
     }
 
     void reset() noexcept {
+        clear();
+        epoch_ = 0;
+    }
+
+private:
+    void clear() noexcept {
         for (Tape<State>& tape : tapes_) tape.clear();
         has_slack_ = true;
         ids_.clear();
@@ -83,14 +89,12 @@ public:
         closings_.clear();
         first_ = doubted_ = never;
         last_ = newest_ = horizon_ = swept_ = dawn;
-        epoch_ = 0;
     }
 
-private:
     Outcome admit(Stamp stamp) {
-        if (stamp.epoch != 0 && stamp.epoch < epoch_) return Outcome::stale;
-        if (stamp.epoch > epoch_ && epoch_ != 0) reset();
-        epoch_ = (std::max)(epoch_, stamp.epoch);
+        const EpochStep epoch = follow(epoch_, stamp.epoch);
+        if (epoch == EpochStep::older) return Outcome::stale;
+        if (epoch == EpochStep::newer) clear();
         if (stamp.time == dawn || stamp.time == never) return Outcome::invalid;
         if (stamp.time < horizon_) return Outcome::stale;
 

@@ -117,6 +117,7 @@ public:
         }
         if constexpr (has_parent) stats.orphaned = riders_.place(roster_, time.jumped, read_into);
 
+        stats.entities = 0;
         for (const std::size_t count : sources) stats.entities += count;
         stats.extrapolated = sources[static_cast<std::size_t>(Source::extrapolated)];
         stats.held = sources[static_cast<std::size_t>(Source::held)];
