@@ -10,7 +10,7 @@
 #include "flags.hpp"
 #include "kernels.hpp"
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>

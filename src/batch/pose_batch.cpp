@@ -3,7 +3,7 @@
 #include "flags.hpp"
 #include "kernels.hpp"
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 #include <numeric>

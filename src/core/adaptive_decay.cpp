@@ -1,6 +1,6 @@
 #include <legato/core/adaptive_decay.hpp>
 
-#include <legato/core/detail/rule.hpp>
+#include <legato/core/detail/rules/rule.hpp>
 
 #include <algorithm>
 #include <cmath>

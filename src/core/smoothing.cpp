@@ -1,7 +1,7 @@
 #include <legato/core/smoothing.hpp>
 
-#include <legato/core/detail/glide.hpp>
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
+#include <legato/core/detail/rules/glide.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include <legato/core/time.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 namespace legato {
 namespace {

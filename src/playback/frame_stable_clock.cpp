@@ -3,7 +3,7 @@
 #include "rate.hpp"
 
 #include <legato/core/assert.hpp>
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include <legato/playback/detail/frame_walk.hpp>
 
 #include <legato/core/assert.hpp>
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 

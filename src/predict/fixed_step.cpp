@@ -1,7 +1,7 @@
 #include <legato/predict/fixed_step.hpp>
 
-#include <legato/core/detail/rule.hpp>
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
+#include <legato/core/detail/rules/rule.hpp>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include <legato/remote/detail/cadence.hpp>
+#include <legato/remote/detail/clock/cadence.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <legato/remote/detail/delay_groups.hpp>
+#include <legato/remote/detail/scene/delay_groups.hpp>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
-#include <legato/remote/detail/frame_meter.hpp>
+#include <legato/remote/detail/clock/frame_meter.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 

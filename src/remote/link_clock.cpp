@@ -1,6 +1,6 @@
-#include <legato/remote/detail/link_clock.hpp>
+#include <legato/remote/detail/clock/link_clock.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
-#include <legato/remote/detail/pilot.hpp>
+#include <legato/remote/detail/clock/pilot.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 #include <cmath>

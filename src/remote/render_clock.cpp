@@ -1,6 +1,6 @@
 #include <legato/remote/render_clock.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include <legato/remote/detail/stamp_gate.hpp>
+#include <legato/remote/detail/clock/stamp_gate.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 

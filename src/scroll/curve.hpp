@@ -2,7 +2,7 @@
 
 // What a ScrollMap holds.
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 #include <legato/scroll/detail/distance.hpp>
 #include <legato/scroll/map.hpp>
 

@@ -1,6 +1,6 @@
 #include <legato/scroll/detail/interval_tree.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 #include <bit>

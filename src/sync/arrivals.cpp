@@ -1,6 +1,6 @@
 #include <legato/sync/detail/arrivals.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 

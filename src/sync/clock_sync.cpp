@@ -2,7 +2,7 @@
 
 #include "recent.hpp"
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 #include <cmath>

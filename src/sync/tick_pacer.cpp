@@ -1,6 +1,6 @@
 #include <legato/sync/tick_pacer.hpp>
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
 

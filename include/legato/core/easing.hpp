@@ -1,6 +1,6 @@
 #pragma once
 
-#include <legato/core/detail/callable.hpp>
+#include <legato/core/detail/base/callable.hpp>
 
 #include <cstddef>
 #include <new>

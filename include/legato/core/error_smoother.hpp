@@ -1,6 +1,6 @@
 #pragma once
 
-#include <legato/core/detail/glide.hpp>
+#include <legato/core/detail/rules/glide.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/core/smoothing.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <legato/core/detail/read.hpp>
-#include <legato/core/detail/ring.hpp>
+#include <legato/core/detail/store/read.hpp>
+#include <legato/core/detail/store/ring.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/core/sample.hpp>
 #include <legato/core/stamp.hpp>

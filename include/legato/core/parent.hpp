@@ -2,7 +2,7 @@
 
 // Poses that are relative to another entity: a rider on a platform, a sword in a hand.
 
-#include <legato/core/detail/read.hpp>
+#include <legato/core/detail/store/read.hpp>
 
 #include <optional>
 

@@ -10,7 +10,7 @@
 // Declare it beside the type. A field with no rule takes the older sample's value.
 // A rule called with no member, such as `linear()`, is for a whole value: an element of `each`, or a state.
 
-#include <legato/core/detail/struct_rules.hpp>
+#include <legato/core/detail/rules/struct_rules.hpp>
 #include <legato/core/pose.hpp>
 
 #include <numbers>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <legato/core/detail/ticks.hpp>
+#include <legato/core/detail/base/ticks.hpp>
 
 #include <cstdint>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <legato/core/detail/glide.hpp>
-#include <legato/core/detail/identical.hpp>
+#include <legato/core/detail/base/identical.hpp>
+#include <legato/core/detail/rules/glide.hpp>
 #include <legato/predict/correction.hpp>
 #include <legato/predict/detail/game.hpp>
 #include <legato/predict/detail/tick_log.hpp>

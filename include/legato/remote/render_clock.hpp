@@ -2,12 +2,12 @@
 
 #include <legato/core/stamp.hpp>
 #include <legato/core/time.hpp>
-#include <legato/remote/detail/cadence.hpp>
-#include <legato/remote/detail/frame_meter.hpp>
-#include <legato/remote/detail/link_clock.hpp>
-#include <legato/remote/detail/margin_chooser.hpp>
-#include <legato/remote/detail/pilot.hpp>
-#include <legato/remote/detail/stamp_gate.hpp>
+#include <legato/remote/detail/clock/cadence.hpp>
+#include <legato/remote/detail/clock/frame_meter.hpp>
+#include <legato/remote/detail/clock/link_clock.hpp>
+#include <legato/remote/detail/clock/margin_chooser.hpp>
+#include <legato/remote/detail/clock/pilot.hpp>
+#include <legato/remote/detail/clock/stamp_gate.hpp>
 
 #include <cstdint>
 #include <optional>

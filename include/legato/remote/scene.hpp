@@ -2,8 +2,8 @@
 
 #include <legato/core/absence.hpp>
 #include <legato/core/entities.hpp>
-#include <legato/remote/detail/event_queue.hpp>
-#include <legato/remote/detail/stage.hpp>
+#include <legato/remote/detail/scene/event_queue.hpp>
+#include <legato/remote/detail/scene/stage.hpp>
 #include <legato/remote/scene_options.hpp>
 
 #include <memory_resource>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/sync/detail/arrivals.hpp>
 

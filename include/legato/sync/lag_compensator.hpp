@@ -1,7 +1,7 @@
 #pragma once
 
-#include <legato/core/detail/id_table.hpp>
-#include <legato/core/detail/track.hpp>
+#include <legato/core/detail/store/id_table.hpp>
+#include <legato/core/detail/store/track.hpp>
 #include <legato/core/entities.hpp>
 #include <legato/core/history.hpp>
 #include <legato/core/parent.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <legato/core/detail/id_table.hpp>
+#include <legato/core/detail/store/id_table.hpp>
 #include <legato/core/entities.hpp>
 #include <legato/core/outcome.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <legato/core/detail/id_table.hpp>
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
+#include <legato/core/detail/store/id_table.hpp>
 
 namespace legato::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <legato/core/detail/track.hpp>
+#include <legato/core/detail/store/track.hpp>
 
 #include <algorithm>
 #include <memory_resource>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <legato/core/assert.hpp>
-#include <legato/core/detail/ticks.hpp>
+#include <legato/core/detail/base/ticks.hpp>
 
 #include <algorithm>
 #include <cstddef>

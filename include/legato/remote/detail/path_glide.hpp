@@ -1,7 +1,7 @@
 #pragma once
 
-#include <legato/core/detail/glide.hpp>
-#include <legato/core/detail/read.hpp>
+#include <legato/core/detail/rules/glide.hpp>
+#include <legato/core/detail/store/read.hpp>
 
 namespace legato::detail {
 

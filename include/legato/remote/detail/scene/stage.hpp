@@ -3,7 +3,7 @@
 // The entities of a scene on one timeline: what each write does to them, and what each frame makes of them.
 
 #include <legato/remote/detail/path_glide.hpp>
-#include <legato/remote/detail/riders.hpp>
+#include <legato/remote/detail/scene/riders.hpp>
 
 namespace legato::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <legato/core/absence.hpp>
-#include <legato/core/detail/ring.hpp>
+#include <legato/core/detail/store/ring.hpp>
 
 #include <memory_resource>
 #include <vector>

@@ -3,10 +3,10 @@
 // Rules for one value: a number, a vector, an angle, a quaternion.
 // Those that can follow a velocity also have `moves_by` and `cubic`, for Moving.
 
-#include <legato/core/detail/callable.hpp>
-#include <legato/core/detail/identical.hpp>
-#include <legato/core/detail/quaternion.hpp>
-#include <legato/core/detail/rule.hpp>
+#include <legato/core/detail/base/callable.hpp>
+#include <legato/core/detail/base/identical.hpp>
+#include <legato/core/detail/rules/quaternion.hpp>
+#include <legato/core/detail/rules/rule.hpp>
 
 #include <cmath>
 

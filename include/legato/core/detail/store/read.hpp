@@ -3,7 +3,7 @@
 // From snapshots to a drawn state. Every view reads through here, so all of them agree to the last bit.
 
 #include <legato/core/blend.hpp>
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 #include <legato/core/sample.hpp>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 // The clock keeps the newest packet ahead of render time. An entity that is not in every packet needs more delay
 // than that, and this is where a scene learns how much.
 
-#include <legato/core/detail/saturate.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 #include <legato/remote/scene_options.hpp>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 // Rules that are made of other rules: for a field, a list of fields, a condition, an array.
 
-#include <legato/core/detail/value_rules.hpp>
+#include <legato/core/detail/rules/value_rules.hpp>
 
 #include <algorithm>
 #include <iterator>

@@ -2,8 +2,8 @@
 
 // All that is known of one id, over all its lives. What a track says depends on what has arrived, never on the order.
 
-#include <legato/core/detail/closings.hpp>
-#include <legato/core/detail/read.hpp>
+#include <legato/core/detail/store/closings.hpp>
+#include <legato/core/detail/store/read.hpp>
 
 namespace legato::detail {
 

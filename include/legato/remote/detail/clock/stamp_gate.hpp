@@ -1,7 +1,7 @@
 #pragma once
 
 #include <legato/core/time.hpp>
-#include <legato/remote/detail/link_clock.hpp>
+#include <legato/remote/detail/clock/link_clock.hpp>
 
 #include <optional>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <legato/core/parent.hpp>
-#include <legato/remote/detail/roster.hpp>
-#include <legato/remote/detail/transfer.hpp>
+#include <legato/remote/detail/scene/roster.hpp>
+#include <legato/remote/detail/scene/transfer.hpp>
 
 namespace legato::detail {
 

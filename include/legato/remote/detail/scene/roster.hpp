@@ -2,12 +2,12 @@
 
 // A scene's entities: where their records live, and when each comes on screen and leaves it.
 
-#include <legato/core/detail/id_table.hpp>
-#include <legato/core/detail/track.hpp>
+#include <legato/core/detail/store/id_table.hpp>
+#include <legato/core/detail/store/track.hpp>
 #include <legato/core/entities.hpp>
 #include <legato/core/history.hpp>
-#include <legato/remote/detail/delay_groups.hpp>
-#include <legato/remote/detail/record_pool.hpp>
+#include <legato/remote/detail/scene/delay_groups.hpp>
+#include <legato/remote/detail/scene/record_pool.hpp>
 
 #include <span>
 
