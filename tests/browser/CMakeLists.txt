@@ -1,4 +1,4 @@
-# legato_browser_test(NAME) runs tool/web/test/NAME.test.js, which opens real reports in headless Chromium.
+# legato_browser_test(NAME) runs tool/web/test/NAME.test.js, which opens real reports in a headless browser.
 function(legato_browser_test name)
     add_test(NAME browser.${name} COMMAND "${CMAKE_COMMAND}" "-Dlegato=$<TARGET_FILE:legato_tool>"
         "-Dweb=${PROJECT_SOURCE_DIR}/tool/web" -Dname=${name} -P "${CMAKE_CURRENT_SOURCE_DIR}/run.cmake")

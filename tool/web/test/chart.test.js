@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { legato, scratch, withPage } from "./harness.js";
 
-/** @typedef {import("playwright-core").Page} Page */
+/** @import { Page } from "./page.js" */
 
 /** @param {string} name A synthetic input of the fuzzers. */
 const seed = (name) => fileURLToPath(new URL(`../../../tests/fuzz/seeds/${name}`, import.meta.url));
@@ -15,10 +15,7 @@ const seed = (name) => fileURLToPath(new URL(`../../../tests/fuzz/seeds/${name}`
 const seek = (page, time) => page.fill("#time", String(time));
 
 /** @param {Page} page */
-const timeOf = async (page) => Number(await page.inputValue("#scrub"));
-
-/** @type {(page: Page, id: string) => Promise<string>} */
-const picture = (page, id) => page.locator(id).evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());
+const timeOf = async (page) => Number(await page.value("#scrub"));
 
 /**
  * The table's row for an object, if it has one.
@@ -26,7 +23,7 @@ const picture = (page, id) => page.locator(id).evaluate((canvas) => /** @type {H
  * @param {number} index
  */
 async function rowOf(page, index) {
-  const rows = await page.locator("#nearest tr").evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
+  const rows = await page.$$eval("#nearest tr", (all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
   const cells = rows.find((row) => row[0] === String(index));
   return cells && { position: Number(cells[4]), length: Number(cells[5]) };
 }
@@ -38,9 +35,9 @@ for (const mode of ["mania", "taiko"]) {
     writeFileSync(join(scratch, "few.osu"), `${timing}[HitObjects]\n0,0,3250,128,0,5100:0\n0,0,4250,1,0\n0,0,5400,1,0\n`);
     legato("chart", "few.osu", "--time-range", "4000");
     await withPage("legato-chart.html", async (page) => {
-      assert.equal(await page.inputValue("#algorithm"), mode === "mania" ? "sequential" : "overlapping");
+      assert.equal(await page.value("#algorithm"), mode === "mania" ? "sequential" : "overlapping");
       for (const [algorithm, range] of [["constant", "4000"], ["sequential", "4000"], ["overlapping", "2500"]]) {
-        await page.selectOption("#algorithm", algorithm);
+        await page.select("#algorithm", algorithm);
         await page.fill("#range", range);
         const csv = legato("chart", "few.osu", "--csv", "--algorithm", algorithm, "--time-range", range);
         for (const line of csv.trim().split("\n").slice(1)) {
@@ -64,7 +61,7 @@ test("a note is drawn at its position", async () => {
   legato("chart", "one.osu");
   await withPage("legato-chart.html", async (page) => {
     await seek(page, 2250);
-    const height = await page.locator("#field").evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
+    const height = await page.$eval("canvas#field", (canvas) => {
       const strip = canvas.getContext("2d")?.getImageData(canvas.width / 2, 0, 1, canvas.height).data ?? [];
       const blue = [...Array(canvas.height).keys()].filter((y) => strip[4 * y + 2] > strip[4 * y] + 100);
       return 1 - (blue[0] + blue.length / 2) / canvas.height;
@@ -78,41 +75,43 @@ test("it plays, reverses, steps and scrubs", async () => {
   await withPage("legato-chart.html", async (page) => {
     /** @param {number} time */
     const reaches = (time) =>
-      page.waitForFunction((t) => /** @type {HTMLInputElement} */ (document.getElementById("scrub")).valueAsNumber >= t, time);
+      page.waitForFunction((t) => /** @type {HTMLInputElement} */ (document.getElementById("scrub")).valueAsNumber >= t, {}, time);
     await seek(page, 4000);
-    const before = await picture(page, "#field");
+    const before = await page.picture("#field");
     await page.click("#play");
     await reaches(4100);
     await page.click("#play");
     const paused = await timeOf(page);
-    await page.waitForTimeout(100);
+    await page.settle();
     assert.equal(await timeOf(page), paused);
-    assert.notEqual(await picture(page, "#field"), before);
+    assert.notEqual(await page.picture("#field"), before);
 
-    await page.selectOption("#rate", "4");
+    await page.select("#rate", "4");
     await page.click("#reverse");
     await page.waitForSelector("#reverse[aria-pressed=false]");
-    assert.equal(await page.textContent("#clock"), "-0:01.000", "it stops at the beginning");
+    assert.equal(await page.text("#clock"), "-0:01.000", "it stops at the beginning");
     await seek(page, 4000);
-    assert.equal(await picture(page, "#field"), before);
+    assert.equal(await page.picture("#field"), before);
 
     await page.click("h1");
-    await page.keyboard.press("Shift+ArrowRight");
+    await page.keyboard.down("Shift");
+    await page.keyboard.press("ArrowRight");
+    await page.keyboard.up("Shift");
     await page.keyboard.press("ArrowLeft");
-    assert.equal(await page.textContent("#clock"), "0:04.983");
-    assert.equal(await page.textContent("#multiplier"), "0.25×");
-    await page.keyboard.press("Space");
+    assert.equal(await page.text("#clock"), "0:04.983");
+    assert.equal(await page.text("#multiplier"), "0.25×");
+    await page.keyboard.press(" ");
     await reaches(5100);
-    await page.keyboard.press("Space");
+    await page.keyboard.press(" ");
 
-    await page.locator("#scrub").fill("9000");
-    assert.equal(await page.textContent("#tempo"), "150");
-    await page.click("#timeline", { position: { x: 100, y: 50 } });
+    await page.fill("#scrub", "9000");
+    assert.equal(await page.text("#tempo"), "150");
+    await page.click("#timeline", { offset: { x: 100, y: 50 } });
     assert.ok((await timeOf(page)) < 1000);
-    for (const change of [() => page.selectOption("#span", "5000"), () => page.click("#theme")]) {
-      const plot = await picture(page, "#timeline");
+    for (const change of [() => page.select("#span", "5000"), () => page.click("#theme")]) {
+      const plot = await page.picture("#timeline");
       await change();
-      assert.notEqual(await picture(page, "#timeline"), plot);
+      assert.notEqual(await page.picture("#timeline"), plot);
     }
   });
 });
@@ -120,13 +119,13 @@ test("it plays, reverses, steps and scrubs", async () => {
 test("a replay's keys go down and are undone", async () => {
   legato("chart", seed("osu/mania.osu"), "--replay", seed("osr/mania.osr"));
   await withPage("legato-chart.html", async (page) => {
-    assert.match((await page.locator(".warning").allTextContents()).join(), /replay is of another map/);
-    const counts = () => page.locator(".key span").allTextContents();
+    assert.match((await page.$$eval(".warning", (all) => all.map((node) => node.textContent))).join(), /replay is of another map/);
+    const counts = () => page.texts(".key span");
     await seek(page, 0);
     assert.deepEqual(await counts(), ["1", "0", "1", "0"]);
-    assert.equal(await page.locator(".key.held").count(), 0);
+    assert.equal(await page.count(".key.held"), 0);
     await seek(page, -60);
-    assert.ok((await page.locator(".key.held").count()) > 0);
+    assert.ok((await page.count(".key.held")) > 0);
     await seek(page, -101);
     assert.deepEqual(await counts(), ["0", "0", "0", "0"]);
   });
@@ -139,10 +138,10 @@ test("users' text stays text", async () => {
   writeFileSync(join(scratch, file), `[General]\nMode:1\n[Metadata]\n${metadata}[HitObjects]\n<img src=x>\n`);
   legato("chart", file);
   await withPage("legato-chart.html", async (page) => {
-    assert.equal(await page.textContent("h1"), `${text} - ${text} [${text}]`);
-    assert.equal(await page.title(), await page.textContent("h1"));
-    assert.deepEqual((await page.locator(".facts dd").allTextContents()).slice(0, 2), [file, text]);
-    assert.equal(await page.locator("img").count(), 0);
+    assert.equal(await page.text("h1"), `${text} - ${text} [${text}]`);
+    assert.equal(await page.title(), await page.text("h1"));
+    assert.deepEqual((await page.texts(".facts dd")).slice(0, 2), [file, text]);
+    assert.equal(await page.count("img"), 0);
   });
 });
 
@@ -151,8 +150,8 @@ test("odd maps and replays of either mode fit a phone", async () => {
     legato("chart", seed(`osu/${map}.osu`), "--replay", seed(`osr/${replay}.osr`));
     const check = async (/** @type {Page} */ page) => {
       await seek(page, 0);
-      assert.equal(await page.textContent("#clock"), "0:00.000");
-      assert.doesNotMatch(await page.innerText(".player"), /NaN|undefined/);
+      assert.equal(await page.text("#clock"), "0:00.000");
+      assert.doesNotMatch(await page.text(".player"), /NaN|undefined/);
     };
     await withPage("legato-chart.html", check, { viewport: { width: 360, height: 740 } });
   }

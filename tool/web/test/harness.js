@@ -1,25 +1,23 @@
 // @ts-check
-// Makes a report with the real program, and opens it in headless Chromium.
-// ctest sets LEGATO and CHROMIUM. Without them, this takes the release build and the `chromium` on the PATH.
+// Makes a report with the real program, and opens it in a headless browser.
+// ctest sets LEGATO. Without it, this takes the release build.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { closeBrowsers, newTab } from "./browser.js";
+import { withHelpers } from "./page.js";
 
 const program = process.env.LEGATO ?? fileURLToPath(new URL("../../../build/release/bin/legato", import.meta.url));
-const executablePath =
-  process.env.CHROMIUM ?? process.env.PATH?.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
-const browser = await chromium.launch({ executablePath });
 
 /** A folder for inputs and reports, removed at the end. The program runs in it. */
 export const scratch = mkdtempSync(join(tmpdir(), "legato-"));
 
 after(async () => {
-  await browser.close();
+  await closeBrowsers();
   rmSync(scratch, { recursive: true });
 });
 
@@ -35,27 +33,29 @@ export function legato(...args) {
  * Opens a report and hands it to `use`. Fails if the page logs an error, throws, opens a dialog, asks for anything
  * beyond its own file, or ends up wider than the window.
  * @param {string} name A file in `scratch`.
- * @param {(page: import("playwright-core").Page) => Promise<void>} use
- * @param {import("playwright-core").BrowserContextOptions} options Such as `viewport` and `colorScheme`.
+ * @param {(page: import("./page.js").Page) => Promise<void>} use
+ * @param {import("./browser.js").Preferences & {viewport?: import("puppeteer-core").Viewport}} options
  */
-export async function withPage(name, use, options = {}) {
+export async function withPage(name, use, { viewport = { width: 1280, height: 800 }, ...preferences } = {}) {
   const url = pathToFileURL(join(scratch, name)).href;
-  const page = await browser.newPage({ offline: true, ...options });
+  const page = withHelpers(await newTab(preferences));
   /** @type {string[]} */
   const faults = [];
   page.on("console", (message) => {
-    if (["error", "warning"].includes(message.type())) faults.push(`console: ${message.text()}`);
+    if (["error", "warn"].includes(message.type())) faults.push(`console: ${message.text()}`);
   });
-  page.on("pageerror", (error) => faults.push(`exception: ${error.message}`));
+  page.on("pageerror", (error) => faults.push(`exception: ${String(error)}`));
   page.on("dialog", (dialog) => {
     faults.push(`dialog: ${dialog.message()}`);
     void dialog.dismiss();
   });
   page.on("request", (request) => {
-    if (request.url() !== url) faults.push(`request: ${request.url()}`);
+    if (![url, "data:,"].includes(request.url().split("#")[0])) faults.push(`request: ${request.url()}`);
   });
   try {
+    await page.setViewport(viewport);
     await page.goto(url);
+    await page.settle();
     assert.deepEqual(faults, []);
     await use(page);
     const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { legato, scratch, withPage } from "./harness.js";
 
-/** @import { Page } from "playwright-core" */
+/** @import { Page } from "./page.js" */
 
 const printed = legato("lab", "--entities", "10", "--out", "lab.html");
 const paused = /** @type {const} */ ({ reducedMotion: "reduce" });
@@ -15,28 +15,27 @@ const paused = /** @type {const} */ ({ reducedMotion: "reduce" });
  * @param {Page} page
  * @param {number} pane
  */
-const picture = (page, pane) =>
-  page.locator(".stage").nth(pane).evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());
+const picture = (page, pane) => page.picture(".stage", pane);
 
 test("the page shows the figures and the code that were printed, and says that they are synthetic", () =>
   withPage("lab.html", async (page) => {
-    assert.match(await page.innerText("#inputs"), /^6 synthetic networks · runner \(synthetic motion\)/);
-    const [delay, bad] = await page.locator(".tile strong").allInnerTexts();
+    assert.match(await page.text("#inputs"), /^6 synthetic networks · runner \(synthetic motion\)/);
+    const [delay, bad] = await page.texts(".tile strong");
     assert.match(printed, new RegExp(`\n> .* ${delay} +${bad} `));
-    const code = await page.innerText("#code");
+    const code = await page.text("#code");
     assert.ok(code.includes("legato::RenderClock") && printed.includes(code));
-    assert.equal(await page.locator(".timeline").count(), 6);
+    assert.equal(await page.count(".timeline"), 6);
     await page.click("#copy");
-    await page.getByRole("button", { name: /Copied|Selected/ }).waitFor();
+    await page.waitForFunction(() => /Copied|Selected/.test(document.getElementById("copy")?.textContent ?? ""));
   }, paused));
 
 test("the replay plays, pauses, seeks and zooms", () =>
   withPage("lab.html", async (page) => {
-    const start = await page.inputValue("#seek");
-    await page.waitForFunction((value) => document.querySelector("input")?.value !== value, start);
+    const start = await page.value("#seek");
+    await page.waitForFunction((value) => document.querySelector("input")?.value !== value, {}, start);
     await page.click("#play");
     const stopped = await picture(page, 2);
-    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await page.settle();
     assert.equal(await picture(page, 2), stopped);
 
     await page.fill("#seek", "700");
@@ -48,31 +47,30 @@ test("the replay plays, pauses, seeks and zooms", () =>
 
 test("a slower speed plays fewer frames", () =>
   withPage("lab.html", async (page) => {
-    await page.clock.install();
-    await page.clock.pauseAt(Date.now() + 60_000);
+    const runFrames = await page.takeFrames();
     await page.fill("#seek", "0");
-    await page.selectOption("#speed", "0.25");
-    await page.dispatchEvent("#play", "click");
-    await page.clock.runFor(1000);
-    assert.ok(Math.abs(Number(await page.inputValue("#seek")) - 15) <= 2);
+    await page.select("#speed", "0.25");
+    await page.click("#play");
+    await runFrames(60);
+    assert.ok(Math.abs(Number(await page.value("#seek")) - 15) <= 2);
   }, paused));
 
 test("a network and a policy can be picked", () =>
   withPage("lab.html", async (page) => {
-    const headline = await page.innerText("#headline");
-    await page.getByRole("button", { name: "synthetic-wired" }).click();
-    assert.notEqual(await page.innerText("#headline"), headline);
-    assert.deepEqual(await page.locator(".timeline h3").allInnerTexts(), ["synthetic-wired"]);
+    const headline = await page.text("#headline");
+    await page.clickButton("synthetic-wired");
+    assert.notEqual(await page.text("#headline"), headline);
+    assert.deepEqual(await page.texts(".timeline h3"), ["synthetic-wired"]);
     await page.hover(".timeline svg");
-    assert.match(await page.innerText(".timeline output"), /packet .* ms · delay .* ms/);
+    assert.match(await page.text(".timeline output"), /packet .* ms · delay .* ms/);
 
     assert.notEqual(await picture(page, 2), await picture(page, 0));
-    await page.getByRole("button", { name: "newest snapshot" }).click();
+    await page.clickButton("newest snapshot");
     assert.equal(await picture(page, 2), await picture(page, 0));
-    await page.locator(".point.fixed circle").click();
-    assert.equal(await page.innerText("#rows [aria-pressed=true]"), "fixed 100 ms");
-    await page.locator(".pane select").last().selectOption("legato, default, Hermite");
-    assert.equal(await page.innerText("#focus-key"), "legato, default, Hermite");
+    await page.click(".point.fixed circle");
+    assert.equal(await page.text("#rows [aria-pressed=true]"), "fixed 100 ms");
+    await page.select(".pane:last-child select", "legato, default, Hermite");
+    assert.equal(await page.text("#focus-key"), "legato, default, Hermite");
   }, paused));
 
 test("it follows the theme, and fits a phone", () =>
@@ -80,7 +78,7 @@ test("it follows the theme, and fits a phone", () =>
     const dark = await picture(page, 1);
     await page.click("#theme");
     assert.notEqual(await picture(page, 1), dark);
-    await page.setViewportSize({ width: 340, height: 700 });
+    await page.setViewport({ width: 340, height: 700 });
     await page.waitForFunction(() => Number(document.querySelector("#tradeoff svg")?.getAttribute("width")) < 340);
   }, { ...paused, colorScheme: "dark" }));
 
@@ -95,8 +93,8 @@ test("names and the contents of files stay text, and no path is given away", () 
 
   return withPage("odd.html", async (page) => {
     assert.equal(await page.title(), `${name} · legato lab`);
-    assert.ok((await page.innerText("#inputs")).startsWith(`${name} · ${name} · `));
-    assert.ok((await page.innerText("#warnings")).includes(line));
-    assert.equal(await page.locator("img").count(), 0);
+    assert.ok((await page.text("#inputs")).startsWith(`${name} · ${name} · `));
+    assert.ok((await page.text("#warnings")).includes(line));
+    assert.equal(await page.count("img"), 0);
   }, { viewport: { width: 340, height: 700 } });
 });
