@@ -10,6 +10,7 @@ legato_timed(legato)
 target_sources(legato PRIVATE
     core/adaptive_decay.cpp
     core/assert.cpp
+    core/foresight.cpp
     core/smoothing.cpp
     core/time.cpp)
 

@@ -10,6 +10,7 @@
 #include <legato/core/easing.hpp>
 #include <legato/core/entities.hpp>
 #include <legato/core/error_smoother.hpp>
+#include <legato/core/foresight.hpp>
 #include <legato/core/history.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/core/parent.hpp>

@@ -61,6 +61,7 @@ enum class ReadMode : std::uint8_t {
     hold,        ///< Interpolate, and stand still past the newest. Right for anything that can turn at once.
     extrapolate, ///< Interpolate, and go on along the velocity up to a cap. Right for vehicles and shots.
     newest,      ///< Ignore the time, and give the newest as it is. For debugging, and to see what legato saves you.
+    bridge,      ///< Interpolate, guess past the newest from how the entity has moved, and glide back when wrong.
 };
 
 /// Snapshots kept for each entity by default: the render clock's greatest delay at up to 128 a second.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <legato/core/foresight.hpp>
 #include <legato/core/sample.hpp>
 #include <legato/core/smoothing.hpp>
 
@@ -32,6 +33,10 @@ struct SceneOptions {
     std::array<std::optional<Duration>, max_delay_groups> group_delays{};
     /// The most that a learned delay can be. Entities that are updated more rarely than this stand still in between.
     Duration max_group_delay = std::chrono::seconds{2};
+    /// How far `ReadMode::bridge` may guess past an entity's newest snapshot. It stops sooner where guesses are poor.
+    Duration max_guess = default_max_guess;
+    /// The same for one group, in place of `max_guess`. At zero the group holds, at the delay that holding needs.
+    std::array<std::optional<Duration>, max_delay_groups> group_max_guess{};
 };
 
 /// Figures for a net graph. The counters run from construction or reset(), across epochs.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <legato/core/time.hpp>
+
+namespace legato {
+
+/// How far `ReadMode::bridge` guesses at most, by default.
+inline constexpr Duration default_max_guess = std::chrono::seconds{1};
+
+/// How well a view that bridges has been guessing. Given this, a RenderClock prices wrong guesses in place of stalls.
+/// Add those of several views that share one clock. `{}` is that of a view that does not guess.
+struct Foresight {
+    /// How far past the newest snapshot a guess stops being worth anything: tens of milliseconds for a fighter, and
+    /// seconds for a car. Zero means that nothing is guessed.
+    Duration horizon{};
+    /// How far past the newest snapshot the view goes on guessing. The clock waits there.
+    Duration reach{};
+    /// How many moving entities this speaks for. In a sum, it is the weight of `horizon`.
+    double weight = 0;
+
+    /// Wrong guesses add up, so the horizon of a sum is the harmonic mean.
+    Foresight& operator+=(const Foresight& other) noexcept;
+    [[nodiscard]] friend Foresight operator+(Foresight a, const Foresight& b) noexcept { return a += b; }
+
+    friend constexpr bool operator==(const Foresight&, const Foresight&) = default;
+};
+
+} // namespace legato
