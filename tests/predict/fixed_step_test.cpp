@@ -119,6 +119,49 @@ TEST(FixedStep, SurvivesArbitraryCalls) {
 
 TEST(FixedStepDeathTest, RefusesACapOfZero) { EXPECT_DEATH(FixedStep{{.max_frame = 0s}}, "max_frame"); }
 
+/// The frames of a minute in which the ticks of the last `period` frames are not `ticks`. The timer is off by 0.3 ms.
+int uneven_frames(double hertz, std::size_t period, std::int64_t ticks, Duration tolerance) {
+    FixedStep step{{.jitter_tolerance = tolerance}};
+    Arbitrary any{1};
+    Numbers run{0};
+    Duration last{};
+    GameTime shown{};
+    int uneven = 0;
+    for (int i = 1; i <= 60 * hertz; ++i) {
+        const Duration now = from_seconds(i / hertz) + std::chrono::microseconds{any.below(601) - 300};
+        run.push_back(step.advance(now - last).last());
+        last = now;
+        if (run.size() > period) uneven += run.back() - run[run.size() - 1 - period] != ticks ? 1 : 0;
+
+        EXPECT_GE(step.time(), shown);
+        shown = step.time();
+        EXPECT_EQ(step.rate().tick_at(step.time()), step.tick());
+        EXPECT_LE(std::chrono::abs(step.time() - GameTime{now}), tolerance + 1ns);
+        EXPECT_NEAR(static_cast<double>(step.tick()) + step.alpha(), to_seconds(now) * 60,
+                    to_seconds(tolerance) * 60 + 1e-6);
+    }
+    return uneven;
+}
+
+TEST(FixedStep, AJitterToleranceKeepsTicksEvenWhereFramesEndOnTheirBoundaries) {
+    EXPECT_GT(uneven_frames(60, 1, 1, 0ms), 1000);
+    EXPECT_EQ(uneven_frames(60, 1, 1, 2ms), 0);
+    EXPECT_EQ(uneven_frames(30, 1, 2, 2ms), 0);
+    EXPECT_EQ(uneven_frames(120, 2, 1, 2ms), 0);
+    EXPECT_EQ(uneven_frames(240, 4, 1, 2ms), 0);
+    // These drift by a tick every 17 s.
+    EXPECT_LE(uneven_frames(59.94, 1, 1, 2ms), 4);
+    EXPECT_LE(uneven_frames(60.06, 1, 1, 2ms), 4);
+    EXPECT_LE(uneven_frames(119.88, 2, 1, 2ms), 8);
+}
+
+TEST(FixedStep, AJitterToleranceCountsForAQuarterOfATickAtMost) {
+    FixedStep step{{.jitter_tolerance = 1h}};
+    EXPECT_EQ(step.advance(12ms).count, 0);
+    EXPECT_EQ(step.advance(1ms).count, 1);
+    EXPECT_DEATH(FixedStep{{.jitter_tolerance = -1ns}}, "must not be negative");
+}
+
 TEST(TickPair, DrawsSteadyMotionFromUnevenFramesWithoutAllocating) {
     FixedStep step;
     TickPair<double> pair{0};

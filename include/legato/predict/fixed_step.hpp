@@ -14,6 +14,10 @@ struct FixedStepOptions {
     /// A frame counts for this long at most, so that one slow frame cannot slow the next. The rest is dropped.
     /// Above zero and up to an hour. One tick is always allowed.
     Duration max_frame = std::chrono::milliseconds{250};
+    /// A tick may run this much early or late, if that keeps the ticks even. Without it, frames that end on tick
+    /// boundaries, as with vsync at the tick rate, run none or two at random. Give it twice the noise of the frame
+    /// timer, or more: 2 ms suits most. It is not negative, and counts for a quarter of a tick at most.
+    Duration jitter_tolerance{};
 };
 
 /// The ticks that one frame must run.
@@ -61,8 +65,12 @@ public:
     void reset() noexcept { *this = FixedStep{options_}; }
 
 private:
+    [[nodiscard]] std::int64_t count_due(Duration frame) const noexcept;
+
     FixedStepOptions options_;
-    GameTime time_{}; ///< All the time that has counted. Jumps leave it alone.
+    GameTime time_{};      ///< All the time that has counted. Jumps leave it alone.
+    GameTime ticked_{};    ///< `time_` in the last frame that ran a tick.
+    std::int64_t run_ = 0; ///< The last tick, by the numbers of `time_`.
     std::int64_t tick_ = 0;
     double speed_ = 1;
     FixedStepStats stats_;

@@ -32,7 +32,7 @@ struct HeldStep {
     float seconds = 0; ///< The step's length.
     Duration length{}; ///< The same, exactly.
     GameTime time{};   ///< When it ends.
-    /// This time has been simulated before, so play no sound and spawn no effect.
+    /// This time has been simulated before, so what happens in it may have been played already.
     bool replay = false;
 };
 
@@ -73,15 +73,15 @@ public:
         running_ = true;
         if (now <= *time_) return;
 
-        const GameTime from = (std::max)(*time_, detail::sub(now, options_.max_age));
+        const GameTime from = (std::max)(resume(now), detail::sub(now, options_.max_age));
         const std::int64_t steps = count_steps(now - from, options_.max_step);
-        if (active_ && placed_) {
+        if (active_ && placed_ && from < now) {
             State next = state_;
             run(next, input_, from, now, steps, false);
             if (is_teleport<State, Rules>(state_, next)) glide_.reset();
             if (is_finite<State, Rules>(next)) state_ = std::move(next);
         }
-        forgotten_ = (std::max)(forgotten_, log_.record(from, now, steps, input_, active_));
+        if (from < now) forgotten_ = (std::max)(forgotten_, log_.record(from, now, steps, input_, active_));
         glide_.advance(options_.smoothing, detail::sub(now, *time_));
         time_ = now;
     }
@@ -89,7 +89,8 @@ public:
     /// The server had `truth` at `stamp`. Fields that do not blend, and velocities, are taken whole, and so is a first
     /// sample. A stamp a little ahead counts as now. Refused are a stamp that was seen (`duplicate`), one before the
     /// last, a teleport or `max_age` (`stale`), one over `max_age` ahead (`premature`), and a state that is not finite
-    /// or does not stay so (`invalid`).
+    /// or does not stay so (`invalid`). If the next frame runs past a stamp that was well ahead, as after a freeze,
+    /// it starts from that sample.
     Correction reconcile(Stamp stamp, const State& truth) { return detail::count(stats_, take(stamp, truth, nullptr)); }
     /// For an entity whose input the client learns from its samples: `input` has been held since `stamp`, and stays so.
     Correction reconcile(Stamp stamp, const State& truth, const Input& input) {
@@ -126,7 +127,16 @@ public:
         if (!is_finite<State, Rules>(state)) return Outcome::invalid;
         state_ = state;
         placed_ = true;
+        early_.reset();
         teleported_ = time_.value_or(detail::dawn);
+        glide_.reset();
+        return Outcome::replaced;
+    }
+
+    /// Ends the ease and takes new options. Options that are not `valid()` are `invalid`, and change nothing.
+    Outcome set_smoothing(const SmoothingOptions& options) {
+        if (!options.valid()) return Outcome::invalid;
+        options_.smoothing = detail::checked_smoothing(options, detail::measurable<State, Rules>);
         glide_.reset();
         return Outcome::replaced;
     }
@@ -143,6 +153,32 @@ public:
 
 private:
     using Run = typename detail::HeldLog<Input>::Run;
+
+    struct Early {
+        GameTime time{};
+        State state{};
+        std::optional<Input> learned{};
+    };
+
+    /// Keeps the newest, unless that is too far off to be of the same run: a wild stamp must not keep out true ones.
+    void keep_early(GameTime time, const State& truth, const Input* learned) {
+        if (!running_ || detail::sub(time, *time_) <= options_.max_step) return;
+        if (early_ && early_->time > time && detail::sub(early_->time, time) <= options_.max_age) return;
+        early_ = Early{time, truth, learned != nullptr ? std::optional{*learned} : std::nullopt};
+    }
+
+    /// Where the frame that ends at `now` starts: at a sample from within it, or else at the last frame.
+    GameTime resume(GameTime now) {
+        if (!early_) return *time_;
+        const Early early = *std::exchange(early_, std::nullopt);
+        if (early.time > now) return *time_;
+        state_ = early.state;
+        placed_ = true;
+        last_stamp_ = early.time;
+        if (early.learned) hold(*early.learned);
+        glide_.reset();
+        return early.time;
+    }
 
     /// A step may be 1% over, so that a stamp which was rounded does not add one.
     static std::int64_t count_steps(Duration length, Duration step) noexcept {
@@ -177,6 +213,8 @@ private:
 
     Correction take(Stamp stamp, const State& truth, const Input* learned) {
         Correction correction{.outcome = is_finite<State, Rules>(truth) ? admit(stamp) : Outcome::invalid};
+        if (accepted(correction.outcome) || correction.outcome == Outcome::premature)
+            keep_early(stamp.time, truth, learned);
         if (!accepted(correction.outcome)) return correction;
         const GameTime since = (std::min)(stamp.time, *time_);
         State goal = truth;
@@ -236,6 +274,7 @@ private:
         glide_.reset();
         time_.reset();
         last_stamp_.reset();
+        early_.reset();
         teleported_ = forgotten_ = detail::dawn;
         running_ = placed_ = false;
     }
@@ -250,6 +289,7 @@ private:
     detail::HeldLog<Input> log_;
     detail::Glide<State, Rules> glide_;
     std::optional<GameTime> time_, last_stamp_;
+    std::optional<Early> early_;         ///< A sample from well ahead of the last frame.
     GameTime teleported_ = detail::dawn; ///< When it last did.
     GameTime forgotten_ = detail::dawn;  ///< The inputs before this have left the log.
     Epoch epoch_ = 0;

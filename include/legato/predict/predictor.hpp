@@ -25,7 +25,8 @@ struct PredictorOptions {
 /// What a Predictor's rule may take as its last argument.
 struct PredictorStep {
     std::int64_t tick = 0;
-    /// This is no first run of a fresh input, so play no sound and spawn no effect.
+    /// This is no first run of a fresh input, so what happens in it may have been played already. A
+    /// replay can also bring something new: TickEvents sorts that out.
     bool replay = false;
 };
 
@@ -63,13 +64,16 @@ public:
 
     /// Runs one tick. The first may have any number. After that:
     /// - Ticks that were skipped are first run with the last input, as the server does. More than `capacity` are not.
+    ///   If the server has told of one of them already, as after a freeze, only those after it are run.
     /// - An earlier tick takes back the inputs from that tick on, and is `replaced`.
     /// - The newest tick again is a `duplicate`, and an acknowledged one is `stale`.
     /// - An input that leads to a state that is not finite is `invalid`, and its tick counts as skipped.
     Outcome predict(std::int64_t tick, Input input) {
+        log_.restore();
         const Outcome outcome = started_ ? seek(tick) : start(tick);
         if (!accepted(outcome)) return outcome;
         if (!run(input, false)) return Outcome::invalid;
+        if (early_ && detail::ticks_between(tick, early_->tick) <= 0) early_.reset();
         if (is_teleport<State, Rules>(previous_, state())) glide_.reset();
         return outcome;
     }
@@ -77,14 +81,16 @@ public:
     /// The server had `truth` after it simulated `tick`. There is no replay if that is just what was predicted and
     /// the context has not changed. The newest ack may come again, with another state. Refused are an ack for a tick
     /// that has not run (`premature`), one from before the last ack, a teleport or the inputs kept (`stale`), and a
-    /// state that is not finite (`invalid`).
+    /// state that is not finite (`invalid`). A `premature` ack is kept aside, in case its tick is about to be skipped.
     Correction reconcile(std::int64_t tick, const State& truth) {
         return reconcile(tick, truth, [](const State& a, const State& b) { return detail::identical(a, b); });
     }
     /// The same, where `agrees(predicted, truth)` says what is close enough: for a state that is sent quantised.
     template <std::predicate<const State&, const State&> Agrees>
     Correction reconcile(std::int64_t tick, const State& truth, Agrees agrees) {
+        log_.restore();
         Correction correction{.outcome = is_finite<State, Rules>(truth) ? acknowledge(tick) : Outcome::invalid};
+        if (correction.outcome == Outcome::premature) keep_early(tick, truth);
         if (!accepted(correction.outcome)) return detail::count(stats_, correction);
         if (!started_)
             place(truth);
@@ -107,7 +113,7 @@ public:
     }
 
     /// The prediction for the newest tick. Game logic reads this one.
-    [[nodiscard]] const State& state() const noexcept { return log_.newest(); }
+    [[nodiscard]] const State& state() const noexcept { return log_.hollow() ? previous_ : log_.newest(); }
     /// Put these in every packet, so that a lost one costs nothing. Valid until the next call that is not const.
     [[nodiscard]] PendingInputs<Input> pending() const noexcept { return {log_.tick(1), log_.inputs()}; }
     /// The newest tick that has run, if any.
@@ -166,11 +172,18 @@ public:
     }
 
 private:
+    struct Ack {
+        std::int64_t tick = 0;
+        State state{};
+    };
+
     [[nodiscard]] State unsmoothed() const { return detail::between_ticks<Rules>(previous_, state(), alpha_); }
 
     /// The log must hold no input.
     void place(const State& state) {
+        log_.restore();
         previous_ = log_.states().front() = state;
+        early_.reset();
         glide_.reset();
     }
 
@@ -205,18 +218,36 @@ private:
         return ahead >= 1 && ahead <= static_cast<std::int64_t>(log_.capacity());
     }
 
+    [[nodiscard]] std::int64_t ticks_ahead(std::int64_t tick) const noexcept {
+        return detail::ticks_between(log_.tick(log_.size()), tick);
+    }
+
+    /// Keeps the newest, unless that is too far off to be of the same run: a wild tick must not keep out true ones.
+    void keep_early(std::int64_t tick, const State& truth) {
+        if (!early_ || !can_fill(detail::ticks_between(tick, early_->tick))) early_ = Ack{tick, truth};
+    }
+
+    /// Goes on from the server's state for a tick that was skipped.
+    void resume(const Ack& ack) {
+        log_.restart(ack.tick);
+        log_.states().front() = ack.state;
+        acked_ = ack.tick;
+        teleported_ = outdated_ = false;
+    }
+
     /// Makes `tick` the next one to run.
     Outcome seek(std::int64_t tick) {
-        const std::int64_t ahead = detail::ticks_between(log_.tick(log_.size()), tick);
+        const std::int64_t ahead = ticks_ahead(tick);
         if (ahead == 1) [[likely]]
             return Outcome::added;
         if (ahead == 0) return Outcome::duplicate;
         if (acked_ && detail::ticks_between(*acked_, tick) <= 0) return Outcome::stale;
 
         const State before = state();
+        if (early_ && ticks_ahead(early_->tick) > 0 && ticks_ahead(early_->tick) < ahead) resume(*early_);
         const std::int64_t last = detail::tick_after(tick, -1), kept = detail::ticks_between(log_.base(), last);
-        if (can_fill(ahead)) {
-            for (std::int64_t left = ahead - 1; left > 0 && run(last_input_, true);) --left;
+        if (can_fill(ticks_ahead(tick))) {
+            for (std::int64_t left = ticks_ahead(tick) - 1; left > 0 && run(last_input_, true);) --left;
         } else if (kept >= 0 && kept < static_cast<std::int64_t>(log_.size())) {
             log_.keep_oldest(static_cast<std::size_t>(kept));
         }
@@ -277,6 +308,7 @@ private:
     Context context_{};
     detail::Glide<State, Rules> glide_;
     std::optional<std::int64_t> acked_;
+    std::optional<Ack> early_; ///< For a tick that has not run.
     double alpha_ = 1;
     bool started_ = false; ///< A tick has run.
     bool active_ = true;

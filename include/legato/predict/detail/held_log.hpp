@@ -21,13 +21,15 @@ public:
         Input input{};
     };
 
-    HeldLog(std::size_t capacity, std::pmr::memory_resource* memory) : runs_{Slots(checked(capacity), memory)} {}
+    HeldLog(std::size_t capacity, std::pmr::memory_resource* memory)
+        : capacity_{checked(capacity)}, memory_{memory}, runs_{Slots(capacity, memory)} {}
 
     /// Notes `steps` equal steps from `from` up to `to`. They extend the newest run unless `cut` was called.
     /// Gives the end of the run that had to go, or `dawn`.
     GameTime record(GameTime from, GameTime to, std::int64_t steps, const Input& input, bool active) {
+        if (hollow()) runs_ = Ring<Slots>{Slots(capacity_, memory_)};
         const Duration length = sub(to, from);
-        if (open_ && alike(runs_.back(), length, steps)) {
+        if (open_ && !empty() && alike(runs_.back(), length, steps)) {
             Run& run = runs_[runs_.size() - 1];
             run.time = to;
             run.length = add(run.length, length);
@@ -45,13 +47,14 @@ public:
     /// it. The oldest run also stands for all the time before it.
     template <class Visit>
     void since(GameTime from, Visit visit) {
+        if (empty()) return;
         for (std::size_t i = runs_.count_until(from); i < runs_.size(); ++i) {
             visit(runs_[i], from);
             from = runs_[i].time;
         }
     }
 
-    [[nodiscard]] bool empty() const noexcept { return runs_.empty(); }
+    [[nodiscard]] bool empty() const noexcept { return hollow() || runs_.empty(); }
     void clear() noexcept {
         runs_.clear();
         cut();
@@ -59,6 +62,9 @@ public:
 
 private:
     using Slots = std::pmr::vector<Run>;
+
+    /// It was moved from.
+    [[nodiscard]] bool hollow() const noexcept { return runs_.capacity() == 0; }
 
     /// A run is replayed in steps of its mean length, so it takes only steps within a factor of two of that.
     static bool alike(const Run& run, Duration length, std::int64_t steps) noexcept {
@@ -71,6 +77,8 @@ private:
         return capacity;
     }
 
+    std::size_t capacity_;
+    std::pmr::memory_resource* memory_;
     Ring<Slots> runs_;
     bool open_ = false;
 };

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <memory_resource>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace legato::detail {
@@ -17,7 +18,35 @@ template <class State, class Input>
 class TickLog {
 public:
     TickLog(std::size_t capacity, std::pmr::memory_resource* memory)
-        : capacity_{checked(capacity)}, inputs_(2 * capacity, memory), states_(2 * capacity + 1, memory) {}
+        : capacity_{checked(capacity)}, inputs_{memory}, states_{memory} {
+        restore();
+    }
+    TickLog(const TickLog&) = default;
+    TickLog(TickLog&& other) noexcept
+        : capacity_{other.capacity_}, head_{std::exchange(other.head_, 0)}, size_{std::exchange(other.size_, 0)},
+          base_{other.base_}, inputs_{std::move(other.inputs_)}, states_{std::move(other.states_)} {}
+    TickLog& operator=(const TickLog&) = default;
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): between two memory resources it allocates.
+    TickLog& operator=(TickLog&& other) {
+        if (this == &other) return *this;
+        capacity_ = other.capacity_;
+        head_ = std::exchange(other.head_, 0);
+        size_ = std::exchange(other.size_, 0);
+        base_ = other.base_;
+        inputs_ = std::move(other.inputs_);
+        states_ = std::move(other.states_);
+        return *this;
+    }
+    ~TickLog() = default;
+
+    /// It was moved from. It has no input then, and no state to read until `restore`.
+    [[nodiscard]] bool hollow() const noexcept { return states_.empty(); }
+    void restore() {
+        if (!hollow()) [[likely]]
+            return;
+        inputs_.resize(2 * capacity_);
+        states_.resize(2 * capacity_ + 1);
+    }
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
