@@ -10,3 +10,10 @@ namespace legato {
 
 #define LEGATO_ASSERT(condition, message)                                                                              \
     ((condition) ? static_cast<void>(0) : ::legato::assert_failed(message, __FILE__, __LINE__))
+
+// The library's checks of its own invariants, which a build with NDEBUG leaves out.
+#ifdef NDEBUG
+#define LEGATO_DEBUG_ASSERT(condition, message) static_cast<void>(sizeof(!(condition)))
+#else
+#define LEGATO_DEBUG_ASSERT(condition, message) LEGATO_ASSERT(condition, message)
+#endif
