@@ -46,6 +46,9 @@ target_sources(legato PRIVATE
     sync/lead_model.cpp
     sync/tick_pacer.cpp)
 
+target_sources(legato PRIVATE
+    rollback/event_ledger.cpp)
+
 if(LEGATO_BUILD_BATCH)
     add_subdirectory(batch)
 endif()

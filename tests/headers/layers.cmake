@@ -1,12 +1,13 @@
 # cmake -Droot=CHECKOUT -P layers.cmake: checks that includes point one way.
 #
-#   core  <-  each other module  <-  adapters  <-  sim  <-  formats  <-  tool, samples, bench
+#   core  <-  each other module  <-  rollback  <-  adapters  <-  sim  <-  formats  <-  tool, samples, bench
 #
 # The library includes only the standard library, and not all of that. Code above the modules uses no `detail`.
 cmake_minimum_required(VERSION 3.25)
 
 set(adapters glm entt)
 set(rooms sim formats tool samples bench tests src)
+set(below_rollback remote predict sync)
 set(below_sim "")
 set(below_formats sim)
 set(below_tool sim formats)
@@ -45,7 +46,8 @@ function(check_library_include path)
     if(path MATCHES "^(include|src)/")
         if(file MATCHES "^include/" AND path MATCHES "^src/")
             fault("includes ${path}, which is not installed")
-        elseif(NOT (to STREQUAL room OR to STREQUAL "core" OR (room IN_LIST adapters AND NOT to IN_LIST adapters)))
+        elseif(NOT (to STREQUAL room OR to STREQUAL "core" OR to IN_LIST below_${room}
+                OR (room IN_LIST adapters AND NOT to IN_LIST adapters)))
             fault("includes ${path}, but a module may include only itself and core")
         endif()
     elseif(path IN_LIST unwanted OR (path MATCHES "[/.]" AND NOT to IN_LIST foreign_${room}))

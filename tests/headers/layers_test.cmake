@@ -20,10 +20,12 @@ endfunction()
 
 expect(include/legato/scroll/b.hpp "#include <legato/core/detail/a.hpp>" "")
 expect(include/legato/entt.hpp "#include <legato/remote.hpp>\n#include <entt/entity/registry.hpp>" "")
+expect(include/legato/rollback/b.hpp "#include <legato/remote.hpp>" "")
 expect(tool/b.cpp "#include \"sim/a.hpp\"\nCLI::detail::join(x) // Not legato::detail::add." "")
 
 expect(include/legato/core/b.hpp "#include <legato/remote.hpp>" "only itself and core")
 expect(include/legato/scroll.hpp "#include \"remote.hpp\"" "only itself and core")
+expect(src/rollback/b.cpp "#include \"../scroll/a.hpp\"" "only itself and core")
 expect(src/playback/b.cpp "#include \"../scroll/a.hpp\"" "only itself and core")
 expect(include/legato/scroll/b.hpp "#include \"src/scroll/a.hpp\"" "not installed")
 expect(src/scroll/b.cpp "#include \"sim/a.hpp\"" "must not need")

@@ -1,0 +1,7 @@
+#pragma once
+
+// A whole predicted world, with a server or between peers.
+
+#include <legato/core.hpp>
+#include <legato/rollback/plan.hpp>
+#include <legato/rollback/tick_events.hpp>

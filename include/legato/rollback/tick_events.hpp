@@ -1,0 +1,78 @@
+#pragma once
+
+#include <legato/core/detail/base/saturate.hpp>
+#include <legato/rollback/detail/event_ledger.hpp>
+
+#include <utility>
+
+namespace legato {
+
+/// An effect to start, or to stop if it is `undone`.
+template <class Event>
+struct TickEvent {
+    Event event;           ///< If it is undone, as it was played.
+    std::uint64_t key = 0; ///< As it was pushed.
+    std::int64_t tick = 0; ///< When it happened.
+    std::int64_t age = 0;  ///< Ticks since then. Start a sound this far in, or skip it.
+    bool late = false;     ///< It first appeared in a replay.
+    bool undone = false;   ///< It was played, but a replay shows that it never happened.
+};
+
+/// Plays each sound, spark or rumble of a predicted world once, however often its tick is replayed.
+///
+///     sounds.push(step.tick, key, sound);         // In every tick that makes it, replays too.
+///     sounds.advance(plan.ticks, plan.confirmed); // Once a frame, after the steps.
+///     for (const auto& due : sounds.events()) due.undone ? stop(due.key) : play(due.key, due.event);
+template <class Event>
+class TickEvents {
+public:
+    /// With the default options.
+    TickEvents() : TickEvents{TickEventsOptions{}} {}
+    /// Takes all its memory now.
+    explicit TickEvents(const TickEventsOptions& options,
+                        std::pmr::memory_resource* memory = std::pmr::get_default_resource())
+        : ledger_{options, memory}, cells_(ledger_.cell_count(), memory), due_{memory} {
+        due_.reserve(cells_.size());
+    }
+
+    /// Tick `tick` made this event. A replay must give it the same key, so build that from who made it and what it
+    /// is, not from the tick. A key may be used again, more than `tolerance` ticks later.
+    /// A tick that was confirmed in an earlier frame is `stale`: its events have been played.
+    Outcome push(std::int64_t tick, std::uint64_t key, Event event, EventTiming timing = EventTiming::at_once) {
+        if (cells_.empty()) return Outcome::full; // Moved from.
+        const auto [outcome, cell] = ledger_.push(tick, key, timing);
+        if (accepted(outcome)) cells_[cell].emplace(std::move(event));
+        return outcome;
+    }
+
+    /// Once a frame, after its ticks have run. `ticks` are all of those, replays too.
+    void advance(TickRange ticks, std::optional<std::int64_t> confirmed) {
+        due_.clear();
+        for (const auto& due : ledger_.advance(ticks, confirmed))
+            due_.push_back(
+                {*cells_[due.cell], due.key, due.tick, detail::sub(ledger_.newest(), due.tick), due.late, due.undone});
+    }
+
+    /// For a Predictor, which gives no plan: call this at the top of its rule, whether or not the tick makes an event.
+    void begin_tick(std::int64_t tick) { ledger_.begin_tick(tick); }
+    /// Once a frame, for the ticks that `begin_tick` named. Pass `Predictor::acknowledged()`.
+    void advance(std::optional<std::int64_t> confirmed) { advance({}, confirmed); }
+
+    /// What the last `advance` found: first what is undone, then what to play, each in the order of its ticks.
+    [[nodiscard]] std::span<const TickEvent<Event>> events() const noexcept { return due_; }
+    /// Counters since the start.
+    [[nodiscard]] TickEventsStats stats() const noexcept { return ledger_.stats(); }
+
+    /// As newly made. Call it when the ticks start again from a lower number.
+    void reset() {
+        due_.clear();
+        if (!cells_.empty()) ledger_.reset();
+    }
+
+private:
+    detail::EventLedger ledger_;
+    std::pmr::vector<std::optional<Event>> cells_;
+    std::pmr::vector<TickEvent<Event>> due_;
+};
+
+} // namespace legato
