@@ -2,7 +2,7 @@
 
 #include "formats/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include "formats/cells.hpp"
 #include "formats/number.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -7,7 +7,7 @@
 #include "tool/chart/text.hpp"
 #include "tool/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

@@ -4,7 +4,7 @@
 
 #include <legato/remote/render_clock.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <istream>

@@ -2,7 +2,7 @@
 
 #include "formats/result.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <fstream>

@@ -4,7 +4,7 @@
 #include "tool/escape.hpp"
 #include "tool/song_time.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 #include <legato/core/time.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <string>

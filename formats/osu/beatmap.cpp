@@ -4,7 +4,7 @@
 #include "formats/osu/timing.hpp"
 #include "formats/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

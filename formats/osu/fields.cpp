@@ -4,7 +4,7 @@
 #include "formats/result.hpp"
 #include "formats/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "formats/osu/md5.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

@@ -2,7 +2,7 @@
 #include "formats/osu/replay.hpp"
 #include "formats/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 
 #include "formats/trace/draft.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

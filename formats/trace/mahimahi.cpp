@@ -5,7 +5,7 @@
 #include "formats/number.hpp"
 #include "formats/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <legato/core/time.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

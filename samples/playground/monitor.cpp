@@ -2,7 +2,7 @@
 
 #include "samples/playground/say.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

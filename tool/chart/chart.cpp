@@ -3,7 +3,7 @@
 #include "formats/osu/chart.hpp"
 #include "formats/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

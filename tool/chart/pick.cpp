@@ -5,7 +5,7 @@
 #include "tool/chart/text.hpp"
 #include "tool/escape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <istream>
 #include <ostream>

@@ -5,7 +5,7 @@
 #include "tool/lab/crowd.hpp"
 #include "tool/lab/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

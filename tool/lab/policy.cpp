@@ -1,6 +1,6 @@
 #include "tool/lab/policy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace legato::tool::lab {
 

@@ -5,7 +5,7 @@
 #include "tool/lab/crowd.hpp"
 #include "tool/lab/path.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

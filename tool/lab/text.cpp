@@ -2,7 +2,7 @@
 #include "tool/lab/crowd.hpp"
 #include "tool/lab/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace legato::tool::lab {
 namespace {

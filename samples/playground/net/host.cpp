@@ -3,7 +3,7 @@
 #include "samples/playground/say.hpp"
 #include "samples/playground/server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,7 +1,7 @@
 #include "samples/playground/net/socket.hpp"
 
 #include <enet/enet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -4,7 +4,7 @@
 
 #include <legato/playback/playhead.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/common.hpp>
 #include <glm/vec2.hpp>
 #include <imgui.h>
