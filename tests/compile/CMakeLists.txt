@@ -15,7 +15,7 @@ function(legato_mistake number name cause)
 endfunction()
 
 legato_mistake(1 no_rules "this state has no blend rules")
-legato_mistake(2 linear_integer "linear.. takes a float")
+legato_mistake(2 linear_flag "linear.. takes a number")
 legato_mistake(3 bare_member "fields.. takes rules")
 legato_mistake(4 rotation_of_an_angle "For one angle use angle")
 legato_mistake(5 rules_of_another_type "rules are for another type")

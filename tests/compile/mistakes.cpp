@@ -7,7 +7,8 @@ namespace {
 struct Player {
     legato::Vec3 position;
     float yaw = 0;
-    int health = 0, parent = 0;
+    int parent = 0;
+    bool alive = true;
 };
 
 struct Other {
@@ -18,7 +19,7 @@ struct Other {
 constexpr auto legato_rules(const Player*) {
     using namespace legato;
 #if MISTAKE == 2
-    return fields(linear(&Player::health));
+    return fields(linear(&Player::alive));
 #elif MISTAKE == 3
     return fields(&Player::position);
 #elif MISTAKE == 4

@@ -19,10 +19,12 @@ constexpr auto checked(const Rules& given) {
                   "constexpr auto legato_rules(const T*) { return legato::fields(legato::linear(&T::position)); }");
     static_assert(Given::template fits<State>,
                   "legato: these rules are for another type than the state, or a function in them cannot take it");
-    if constexpr (Given::template fits<State>)
+    constexpr bool complete = !Given::template fits<State> || HasEveryOperation<Given, State>;
+    static_assert(complete, "legato: a rule that is made of other rules must pass on every operation: see rule.hpp");
+    if constexpr (Given::template fits<State> && complete)
         return as_rule(given);
     else
-        return Rule{};
+        return Inert{};
 }
 
 /// The rule object behind a `Rules` template argument.
@@ -65,6 +67,7 @@ template <class State, const auto& Rules = rules_of<State>>
 }
 
 /// The distance on the field that `measured_by` names. Numbers, vectors and Pose need no naming.
+/// If only members or elements name one, it is the greatest of their distances.
 template <class State, const auto& Rules = rules_of<State>>
 [[nodiscard]] LEGATO_FLATTEN constexpr double distance_between(const State& a, const State& b) {
     static_assert(detail::RuleType<State, Rules>::measures > 0,

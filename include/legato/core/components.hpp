@@ -7,85 +7,143 @@
 #include <utility>
 
 namespace legato {
+
+template <class V>
+struct Components;
+
 namespace detail {
 
 template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
+template <class T>
+concept Integer = std::integral<T> && !std::same_as<T, bool> && !std::is_const_v<T> && sizeof(T) <= 8;
 
+/// An integer, or a class that Components reads as one number.
+template <class T>
+concept FixedPoint = Integer<T> || (std::is_class_v<T> && requires(const T& value) {
+                         requires std::tuple_size_v<decltype(Components<T>::get(value))> == 1;
+                     });
+
+template <class A, class B>
+concept Coordinates = std::same_as<A, B> && (Real<A> || FixedPoint<A>);
 template <class V>
-concept LowerCase = Real<decltype(V::x)> && Real<decltype(V::y)>;
+concept LowerCase = Coordinates<decltype(V::x), decltype(V::y)>;
 template <class V>
-concept UpperCase = !LowerCase<V> && Real<decltype(V::X)> && Real<decltype(V::Y)>;
+concept UpperCase = !LowerCase<V> && Coordinates<decltype(V::X), decltype(V::Y)>;
 
 /// Calls `use` with the members x, y, z and w, as far as the vector has them.
 template <class V, class Use>
 constexpr auto with_members(V& v, Use use) {
     if constexpr (LowerCase<std::remove_const_t<V>>) {
-        if constexpr (requires { v.z + v.w; })
-            return use(v.x, v.y, v.z, v.w);
-        else if constexpr (requires { v.z + v.z; })
+        if constexpr (!requires { requires std::same_as<decltype(V::x), decltype(V::z)>; })
+            return use(v.x, v.y);
+        else if constexpr (!requires { requires std::same_as<decltype(V::x), decltype(V::w)>; })
             return use(v.x, v.y, v.z);
         else
-            return use(v.x, v.y);
+            return use(v.x, v.y, v.z, v.w);
     } else {
-        if constexpr (requires { v.Z + v.W; })
-            return use(v.X, v.Y, v.Z, v.W);
-        else if constexpr (requires { v.Z + v.Z; })
+        if constexpr (!requires { requires std::same_as<decltype(V::X), decltype(V::Z)>; })
+            return use(v.X, v.Y);
+        else if constexpr (!requires { requires std::same_as<decltype(V::X), decltype(V::W)>; })
             return use(v.X, v.Y, v.Z);
         else
-            return use(v.X, v.Y);
+            return use(v.X, v.Y, v.Z, v.W);
     }
 }
 
-} // namespace detail
+template <class Coordinate>
+constexpr auto get_coordinate(const Coordinate& coordinate) {
+    if constexpr (std::is_class_v<Coordinate>)
+        return Components<Coordinate>::get(coordinate)[0];
+    else
+        return coordinate;
+}
 
-/// How legato reads and writes a vector or a quaternion. It already knows float, double, arrays of them, and any type
-/// with public members `x, y[, z[, w]]` or `X, Y[, Z[, W]]`. For another type, specialise it with:
-///
-///     static std::array<float, 3> get(const V&);    // float or double, any size; x, y, z, w for a quaternion
-///     static void set(V&, const std::array<float, 3>&);
-///     static constexpr bool is_rotation = true;     // only for a quaternion
+template <class Coordinate, class Number>
+constexpr void set_coordinate(Coordinate& coordinate, Number number) {
+    if constexpr (std::is_class_v<Coordinate>)
+        Components<Coordinate>::set(coordinate, {number});
+    else
+        coordinate = number;
+}
+
+/// Builds an array from `element(i)`, unrolled so that it stays in registers at any level of optimisation.
+template <class Number, std::size_t N, class Element>
+constexpr std::array<Number, N> generate(Element element) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+        return std::array<Number, N>{static_cast<Number>(element(I))...};
+    }(std::make_index_sequence<N>{});
+}
+
+template <class Array, class Coordinate, std::size_t N>
+struct ArrayComponents {
+    using Number = decltype(get_coordinate(std::declval<Coordinate>()));
+
+    static constexpr std::array<Number, N> get(const Array& array) noexcept {
+        std::array<Number, N> numbers{};
+        for (std::size_t i = 0; i < N; ++i) numbers[i] = get_coordinate(array[i]);
+        return numbers;
+    }
+    static constexpr void set(Array& array, const std::array<Number, N>& numbers) noexcept {
+        for (std::size_t i = 0; i < N; ++i) set_coordinate(array[i], numbers[i]);
+    }
+};
+
+/// The types that legato knows. They are a base of Components, so that no specialisation of a game's is ambiguous.
 template <class V>
-struct Components {};
+struct KnownComponents {};
 
-template <detail::Real V>
-struct Components<V> {
+template <class V>
+    requires Real<V> || Integer<V>
+struct KnownComponents<V> {
     static constexpr std::array<V, 1> get(V value) noexcept { return {value}; }
     static constexpr void set(V& value, const std::array<V, 1>& numbers) noexcept { value = numbers[0]; }
 };
 
-template <detail::Real Number, std::size_t N>
-struct Components<std::array<Number, N>> {
+template <Real Number, std::size_t N>
+struct KnownComponents<std::array<Number, N>> {
     static constexpr std::array<Number, N> get(const std::array<Number, N>& array) noexcept { return array; }
     static constexpr void set(std::array<Number, N>& array, const std::array<Number, N>& numbers) noexcept {
         array = numbers;
     }
 };
 
-template <detail::Real Number, std::size_t N>
-struct Components<Number[N]> {
-    static constexpr std::array<Number, N> get(const Number (&array)[N]) noexcept { return std::to_array(array); }
-    static constexpr void set(Number (&array)[N], const std::array<Number, N>& numbers) noexcept {
-        for (std::size_t i = 0; i < N; ++i) array[i] = numbers[i];
-    }
-};
+template <FixedPoint Coordinate, std::size_t N>
+struct KnownComponents<std::array<Coordinate, N>> : ArrayComponents<std::array<Coordinate, N>, Coordinate, N> {};
+
+template <class Coordinate, std::size_t N>
+    requires Real<Coordinate> || FixedPoint<Coordinate>
+struct KnownComponents<Coordinate[N]> : ArrayComponents<Coordinate[N], Coordinate, N> {};
 
 template <class V>
-    requires detail::LowerCase<V> || detail::UpperCase<V>
-struct Components<V> {
+    requires LowerCase<V> || UpperCase<V>
+struct KnownComponents<V> {
     static constexpr bool found_by_name = true;
 
     static constexpr auto get(const V& v) noexcept {
-        return detail::with_members(v, [](auto... members) { return std::array{members...}; });
+        return with_members(v, [](auto... members) { return std::array{get_coordinate(members)...}; });
     }
     template <class Numbers>
     static constexpr void set(V& v, const Numbers& numbers) noexcept {
-        detail::with_members(v, [&numbers](auto&... members) {
+        with_members(v, [&numbers](auto&... members) {
             std::size_t i = 0;
-            ((members = numbers[i++]), ...);
+            (set_coordinate(members, numbers[i++]), ...);
         });
     }
 };
+
+} // namespace detail
+
+/// How legato reads and writes a number, a vector or a quaternion. It already knows float, double, the integers, arrays
+/// of them, and any type with public members `x, y[, z[, w]]` or `X, Y[, Z[, W]]`. For another, specialise it with:
+///
+///     static std::array<float, 3> get(const V&);    // float, double or an integer; x, y, z, w for a quaternion
+///     static void set(V&, const std::array<float, 3>&);
+///     static constexpr bool is_rotation = true;     // only for a quaternion
+///
+/// For a fixed-point class, give its raw integer as an array of one. Arrays and vectors of it are then known too.
+template <class V>
+struct Components : detail::KnownComponents<V> {};
 
 namespace detail {
 
@@ -109,23 +167,9 @@ constexpr Numbers<V> numbers(const V& v) {
     return Components<V>::get(v);
 }
 
-/// Builds an array from `element(i)`, unrolled so that it stays in registers at any level of optimisation.
-template <class Number, std::size_t N, class Element>
-constexpr std::array<Number, N> generate(Element element) {
-    return [&]<std::size_t... I>(std::index_sequence<I...>) {
-        return std::array<Number, N>{static_cast<Number>(element(I))...};
-    }(std::make_index_sequence<N>{});
-}
-
 template <class Number, class V>
 constexpr std::array<Number, dimension<V>> numbers_as(const V& v) {
     return generate<Number, dimension<V>>([own = numbers(v)](std::size_t i) { return own[i]; });
-}
-
-/// Sets each number of `v` to `element(i)`.
-template <class V, class Element>
-constexpr void assign(V& v, Element element) {
-    Components<V>::set(v, generate<Scalar<V>, dimension<V>>(element));
 }
 
 } // namespace detail

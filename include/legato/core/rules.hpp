@@ -10,7 +10,7 @@
 // Declare it beside the type. A field with no rule takes the older sample's value.
 // A rule called with no member, such as `linear()`, is for a whole value: an element of `each`, or a state.
 
-#include <legato/core/detail/rules/struct_rules.hpp>
+#include <legato/core/detail/rules/combinators.hpp>
 #include <legato/core/pose.hpp>
 
 #include <numbers>
@@ -19,7 +19,7 @@ namespace legato {
 namespace detail {
 
 /// Stands for the rules of a type that has none.
-struct NoRules : Rule {};
+struct NoRules : Inert {};
 
 template <class Member>
 concept IsMember = std::is_member_object_pointer_v<Member>;
@@ -40,11 +40,12 @@ constexpr auto field(Value Owner::* member, Inner inner) {
 
 template <class Owner, class Value>
 constexpr auto periodic(Value Owner::* member, Periodic rule) {
-    static_assert(Numeric<Value>, "legato: angle(), angle_degrees() and cyclic() take a float, a double or a vector");
-    if constexpr (Numeric<Value>)
+    static_assert(WholeVector<Value>,
+                  "legato: angle(), angle_degrees() and cyclic() take a number, or a vector with no other members");
+    if constexpr (WholeVector<Value>)
         return field(member, rule);
     else
-        return Rule{};
+        return field(member, Inert{});
 }
 
 template <class First, class... Rest>
@@ -58,8 +59,7 @@ constexpr auto chain(const First& first, const Rest&... rest) {
 /// Matching member names is not enough to take a whole type for a vector: {x, y, z, w} may be a quaternion,
 /// and {x, y, yaw} has more to it.
 template <class T>
-concept SurelyVector = Numeric<T> && (!requires { Components<T>::found_by_name; } ||
-                                      (dimension<T> < 4 && sizeof(T) == sizeof(Numbers<T>)));
+concept SurelyVector = Numeric<T> && (!FoundByName<T> || (dimension<T> < 4 && sizeof(T) == sizeof(Numbers<T>)));
 
 template <class T>
 constexpr auto find_rules() {
@@ -71,6 +71,19 @@ constexpr auto find_rules() {
         return Linear{};
     else
         return NoRules{};
+}
+
+/// The rule that measures a T. Its `measures` is `lacks` if there is none.
+template <class T>
+constexpr auto metric_of() {
+    if constexpr (decltype(find_rules<T>())::measures != lacks)
+        return find_rules<T>();
+    else if constexpr (Numeric<T>)
+        return Linear{};
+    else if constexpr (Indexed<T>)
+        return Each<decltype(metric_of<Element<T>>())>{{}, metric_of<Element<T>>()};
+    else
+        return Inert{};
 }
 
 } // namespace detail
@@ -88,16 +101,26 @@ template <class... Rules>
     if constexpr (all_rules && sizeof...(Rules) > 0)
         return detail::chain(rules...);
     else
-        return detail::Rule{};
+        return detail::Inert{};
 }
 
-/// A straight line, for a number or a vector.
+/// A straight line, for a number or a vector. Integers round to the nearest, and stop at the ends of their type.
+///
+/// Follow it, or `angle`, `cyclic` or `rotation`, with `.moving(&T::velocity, scale = 1)` to declare the field's
+/// velocity, which drives extrapolation and `hermite` and is itself blended linearly. The velocity times `scale` is in
+/// the field's units per second. For a rotation it is a world-space axis, in radians per second.
+/// To give the velocity an acceleration, declare it `moving` too:
+///
+///     fields(linear(&T::position).moving(&T::velocity), linear(&T::velocity).moving(&T::acceleration))
 [[nodiscard]] constexpr auto linear() { return detail::Linear{}; }
 template <class Owner, class Value>
 [[nodiscard]] constexpr auto linear(Value Owner::* member) {
-    static_assert(detail::Numeric<Value>, "legato: linear() takes a float, a double or a vector of them. For another "
+    static_assert(detail::Numeric<Value>, "legato: linear() takes a number or a vector of them. For another "
                                           "type use nested(), each() or custom(), or specialise legato::Components");
-    return detail::field(member, std::conditional_t<detail::Numeric<Value>, detail::Linear, detail::Rule>{});
+    static_assert(!detail::Numeric<Value> || detail::Blendable<Value>,
+                  "legato: this type has members beside x, y, z and w, which linear() would leave out. Use nested() "
+                  "with a rule for each, or specialise legato::Components");
+    return detail::field(member, std::conditional_t<detail::Blendable<Value>, detail::Linear, detail::Inert>{});
 }
 
 /// The shortest way round, in radians. The result is not wrapped: from 3 to -3 it passes 3.2.
@@ -105,6 +128,16 @@ template <class Owner, class Value>
 template <class Owner, class Value>
 [[nodiscard]] constexpr auto angle(Value Owner::* member) {
     return detail::periodic(member, angle());
+}
+
+/// The same, in any unit: `full_turn` is 65536 for a 16-bit angle. An integer wraps where it would leave its type.
+[[nodiscard]] constexpr auto angle(double full_turn) {
+    LEGATO_ASSERT(full_turn > 0 && detail::within(full_turn), "angle() takes a full turn above zero");
+    return detail::Periodic{{}, full_turn};
+}
+template <class Owner, class Value, class Number>
+[[nodiscard]] constexpr auto angle(Value Owner::* member, Number full_turn) {
+    return detail::periodic(member, angle(static_cast<double>(full_turn)));
 }
 
 /// The same, in degrees.
@@ -132,7 +165,7 @@ template <class Owner, class Value>
     constexpr bool fits = detail::Rotation::fits<Value>;
     static_assert(fits, "legato: rotation() takes a quaternion: a type with x, y, z and w, or with legato::Components. "
                         "For one angle use angle()");
-    return detail::field(member, std::conditional_t<fits, detail::Rotation, detail::Rule>{});
+    return detail::field(member, std::conditional_t<fits, detail::Rotation, detail::Inert>{});
 }
 
 /// The older sample's value, as for a field with no rule. Naming a field also has it checked for NaN.
@@ -141,7 +174,16 @@ template <class Owner, class Value>
     return detail::field(member, detail::Step{});
 }
 
-/// A member that has rules of its own, or is given some here.
+/// The newer sample's value, from the first instant after the older sample. For a weapon, a pose or a flag that the
+/// game shows together with the motion that leads to it. Nothing steps early into a teleport.
+[[nodiscard]] constexpr auto step_to_newer() { return detail::StepToNewer{}; }
+template <class Owner, class Value>
+[[nodiscard]] constexpr auto step_to_newer(Value Owner::* member) {
+    return detail::field(member, step_to_newer());
+}
+
+/// A member that has rules of its own, or is given some here. Its velocities, distance, teleports and parent count
+/// for the whole state.
 template <class Owner, class Value, class Rules = decltype(rules_of<Value>)>
 [[nodiscard]] constexpr auto nested(Value Owner::* member, const Rules& rules = rules_of<Value>) {
     using Inner = decltype(detail::as_rule(rules));
@@ -152,6 +194,7 @@ template <class Owner, class Value, class Rules = decltype(rules_of<Value>)>
 }
 
 /// An array, blended element by element. Anything with `size()` and `[]` will do.
+/// Its distance is that of the element which is furthest off.
 template <class Rules>
     requires(!detail::IsMember<Rules>)
 [[nodiscard]] constexpr auto each(const Rules& rules) {
@@ -182,7 +225,7 @@ template <class Owner, class Value, class Blend, class Extrapolate = detail::Sti
 /// Applies `rules` only while `test(older, newer)` holds, such as the same clip at both ends. Otherwise they step.
 template <class Test, class... Rules>
 [[nodiscard]] constexpr auto when(Test test, const Rules&... rules) {
-    return detail::When<Test, decltype(fields(rules...))>{fields(rules...), test};
+    return detail::When<Test, decltype(fields(rules...))>{{}, fields(rules...), test};
 }
 
 /// Blends each field of `rules` that is `moving` along a cubic curve through both velocities.
@@ -194,16 +237,15 @@ template <class Rules>
     return detail::Hermite<Rules>{rules};
 }
 
-/// Names the field on which distance is measured, for snapping and adaptive decay.
+/// Names the field on which distance is measured, for snapping and adaptive decay: a number, a vector, a struct whose
+/// own rules name a field, or an array of those.
 template <class Owner, class Value>
 [[nodiscard]] constexpr auto measured_by(Value Owner::* member) {
-    using Own = std::remove_const_t<decltype(rules_of<Value>)>;
-    static_assert(Own::measures > 0 || detail::Numeric<Value>,
-                  "legato: a distance is measured on a number, a vector, or a struct whose rules name a field");
-    if constexpr (Own::measures > 0)
-        return detail::Measure<Owner, Value, Own>{{}, member, rules_of<Value>};
-    else
-        return detail::Measure<Owner, Value, detail::Linear>{{}, member, {}};
+    using Metric = decltype(detail::metric_of<Value>());
+    static_assert(Metric::measures != detail::lacks,
+                  "legato: a distance is measured on a number, a vector, or a struct whose rules name a field. "
+                  "Add measured_by() to the rules of the member's type");
+    return detail::Measure<Owner, Value, Metric>{{}, member, detail::metric_of<Value>()};
 }
 
 /// Nothing blends between two samples in which this field differs. Add one to it at each teleport: the cut then

@@ -35,7 +35,7 @@ private:
     template <class Ring>
     [[nodiscard]] bool crosses_cut(const Ring& ring, const Sample<State>& sample) const {
         if constexpr (RuleType<State, Rules>::has_parent)
-            if (!rule<State, Rules>.link().same_parent(last_.state, sample.state)) return true;
+            if (!rule<State, Rules>.parent_rule().same_parent(last_.state, sample.state)) return true;
         if (sample.from == last_.from) return false;
         for (std::size_t i = ring.count_until(last_.from); i < ring.size() && ring[i].time <= sample.from; ++i)
             if (i == 0 || !joined<Rules, State>(ring[i - 1], ring[i])) return true;

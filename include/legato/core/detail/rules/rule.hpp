@@ -1,25 +1,20 @@
 #pragma once
 
-// What every blend rule can do. A rule derives from Rule and hides the operations in which it takes part.
+// What every blend rule can do.
+//
+// A rule for one value derives from Inert, and hides the operations in which it takes part. A combinator, which is a
+// rule made of other rules, derives from the bare Rule and inherits nothing. So an operation that it fails to pass on
+// does not compile.
+//
+// To add an operation, give it a default in Inert and a line in HasEveryOperation. The compiler then names each
+// combinator that lacks it. The C interface has one more, in src/c/state_rule.hpp.
 
-#include <legato/core/components.hpp>
+#include <legato/core/detail/base/finite.hpp>
+#include <legato/core/detail/base/macros.hpp>
 #include <legato/core/time.hpp>
 
-#include <bit>
-#include <cstdint>
+#include <concepts>
 #include <type_traits>
-
-// Rules hold member pointers as values. They fold to constants only where the whole rule set is inlined.
-// Clang flattens one level only, so a long function further down asks for it itself.
-#if defined(__GNUC__) && defined(__OPTIMIZE__)
-#define LEGATO_FLATTEN [[gnu::flatten]]
-#define LEGATO_INLINE [[gnu::always_inline]]
-#define LEGATO_NOINLINE [[gnu::noinline]]
-#else
-#define LEGATO_FLATTEN
-#define LEGATO_INLINE
-#define LEGATO_NOINLINE
-#endif
 
 namespace legato::detail {
 
@@ -31,16 +26,36 @@ struct Between {
     bool at_rest = false; ///< An end was standing still, whatever its velocity says.
 };
 
-struct Rule {
+/// How a rule came by its distance or its parent. Of two rules in a list, the one with the higher rank is asked.
+enum Rank : int {
+    lacks,    ///< It has none.
+    implicit, ///< A bare number or vector has a distance, but does not lend it to a struct that holds it.
+    inner,    ///< From the rules of a member or of an element.
+    named,    ///< The game named it in these rules.
+};
+
+/// The rank that a struct takes from one of its members.
+constexpr Rank lent(Rank of_member) noexcept { return of_member >= inner ? inner : lacks; }
+
+/// Marks a type as a rule, and gives it nothing.
+struct Rule {};
+
+template <class T>
+concept IsRule = std::is_base_of_v<Rule, T>;
+
+struct NoParent {};
+
+/// The rule that does nothing.
+struct Inert : Rule {
     /// Whether the rule is one for states of type T.
     template <class T>
     static constexpr bool fits = true;
-    /// 0: it has no distance. 1: it has one of its own. 2: the game named it.
-    static constexpr int measures = 0;
+    /// Whether `distance` means anything.
+    static constexpr Rank measures = lacks;
+    /// Whether `parent_rule` means anything.
+    static constexpr Rank has_parent = lacks;
     /// It declares a velocity.
     static constexpr bool moves = false;
-    /// It names a parent. Then `link()` gives the rule that does.
-    static constexpr bool has_parent = false;
 
     /// Blends a and b into `out`, which starts as a copy of a.
     template <class T>
@@ -48,6 +63,9 @@ struct Rule {
     /// Moves along the declared velocities.
     template <class T>
     constexpr void extrapolate(T& /*state*/, double /*seconds*/) const {}
+    /// Calls `visit(rule)` for each rule of this one struct that `extrapolate` would apply to `state`.
+    template <class T, class Visit>
+    constexpr void for_each_mover(const T& /*state*/, const Visit&) const {}
     /// Moves along velocities that are given as a second state, whose fields are rates.
     template <class T>
     constexpr void displace(T& /*state*/, const T& /*rates*/, double /*seconds*/) const {}
@@ -72,30 +90,30 @@ struct Rule {
     [[nodiscard]] constexpr bool same(const T&, const T&) const {
         return true;
     }
+    /// What knows the state's parent and pose: see parent_rule.hpp.
+    [[nodiscard]] constexpr NoParent parent_rule() const { return {}; }
 };
 
-template <class T>
-concept IsRule = std::is_base_of_v<Rule, T>;
+struct IgnoreRule {
+    constexpr void operator()(const Rule&) const {}
+};
 
-/// The size of a number as an integer that sorts NaN last. Unlike std::isfinite, it survives -ffast-math.
-template <Real Number>
-constexpr auto magnitude(Number value) noexcept {
-    if constexpr (std::is_same_v<Number, float>)
-        return std::bit_cast<std::uint32_t>(value) & 0x7FFF'FFFFU;
-    else
-        return std::bit_cast<std::uint64_t>(value) & 0x7FFF'FFFF'FFFF'FFFFU;
-}
-
-/// Past this size, blending or extrapolating a float could overflow, so such a value counts as infinite.
-inline constexpr double largest = 1e27;
-
-/// No number of `v` is NaN or larger than `limit`.
-template <class V>
-constexpr bool within(const V& v, double limit = largest) {
-    const auto bound = magnitude(static_cast<Scalar<V>>(limit));
-    bool fine = true;
-    for (const auto number : numbers(v)) fine &= magnitude(number) <= bound;
-    return fine;
-}
+template <class R, class T>
+concept HasEveryOperation = requires(const R& rule, T& out, const T& in, double number) {
+    { R::template fits<T> } -> std::convertible_to<bool>;
+    { R::measures } -> std::convertible_to<Rank>;
+    { R::has_parent } -> std::convertible_to<Rank>;
+    { R::moves } -> std::convertible_to<bool>;
+    rule.mix(out, in, in, Between{});
+    rule.extrapolate(out, number);
+    rule.for_each_mover(in, IgnoreRule{});
+    rule.displace(out, in, number);
+    rule.shift(out, in, in, number);
+    rule.distance(in, in);
+    rule.finite(in);
+    rule.breaks(in, in);
+    rule.same(in, in);
+    rule.parent_rule();
+};
 
 } // namespace legato::detail

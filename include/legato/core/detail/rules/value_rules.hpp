@@ -1,10 +1,11 @@
 #pragma once
 
 // Rules for one value: a number, a vector, an angle, a quaternion.
-// Those that can follow a velocity also have `moves_by` and `cubic`, for Moving.
+// Those that can follow a velocity also have `moves_by` and `cubic`, for Moving, which hands them an array of rates.
 
 #include <legato/core/detail/base/callable.hpp>
 #include <legato/core/detail/base/identical.hpp>
+#include <legato/core/detail/rules/numbers.hpp>
 #include <legato/core/detail/rules/quaternion.hpp>
 #include <legato/core/detail/rules/rule.hpp>
 
@@ -17,56 +18,66 @@ constexpr double hermite(double gap, double slope_a, double slope_b, double t) n
     return t * (t * (3 - 2 * t) * gap + (1 - t) * ((1 - t) * slope_a - t * slope_b));
 }
 
-template <class A, class B>
-inline constexpr bool same_dimension = dimension<A> == dimension<B>; // NOLINT(misc-redundant-expression): A may be B.
+/// No member of it would be left out of a straight blend.
+template <class V>
+concept Blendable = WholeVector<V> || WideVector<V>;
 
-struct NumericRule : Rule {
-    static constexpr int measures = 1;
+template <class V, class Velocity>
+concept VelocityOf = Blendable<Velocity> && dimension<V> == dimension<Velocity>; // NOLINT(misc-redundant-expression)
+
+struct NumericRule : Inert {
+    static constexpr Rank measures = implicit;
 
     template <class V>
     [[nodiscard]] constexpr bool finite(const V& v) const {
-        return within(v);
+        return within(all_numbers(v));
     }
     template <class V>
     [[nodiscard]] constexpr bool same(const V& a, const V& b) const {
-        return numbers(a) == numbers(b);
+        return all_numbers(a) == all_numbers(b);
     }
 };
 
+/// A straight line. A velocity may have fewer numbers than a WideVector, whose other members then stand still.
 struct Linear : NumericRule {
     template <class V>
-    static constexpr bool fits = Numeric<V>;
+    static constexpr bool fits = Blendable<V>;
     template <class V, class Velocity>
-    static constexpr bool moves_by = same_dimension<V, Velocity>;
+    static constexpr bool moves_by = VelocityOf<V, Velocity>;
 
     template <class V>
     constexpr void mix(V& out, const V& a, const V& b, Between at) const {
-        assign(out, [p = numbers(a), q = numbers(b), t = static_cast<Scalar<V>>(at.t)](std::size_t i) {
-            return p[i] + (q[i] - p[i]) * t;
+        assign_all(out, [p = all_numbers(a), q = all_numbers(b), t = at.t](std::size_t i) {
+            if constexpr (Real<Scalar<V>>)
+                return p[i] + (q[i] - p[i]) * static_cast<Scalar<V>>(t);
+            else
+                return offset_by(p[i], gap_between(p[i], q[i]) * t);
+        });
+    }
+    template <class V, class Rates>
+    constexpr void cubic(V& out, const V& a, const Rates& u, const V& b, const Rates& v, Between at) const {
+        assign_all(out, [&, p = all_numbers(a), q = all_numbers(b), span = to_seconds(at.span)](std::size_t i) {
+            const double gap = gap_between(p[i], q[i]);
+            return offset_by(p[i], i < u.size() ? hermite(gap, u[i] * span, v[i] * span, at.t) : gap * at.t);
         });
     }
     template <class V, class Velocity>
-    constexpr void cubic(V& out, const V& a, const Velocity& va, const V& b, const Velocity& vb, Between at) const {
-        assign(out, [p = numbers_as<double>(a), q = numbers_as<double>(b), u = numbers_as<double>(va),
-                     v = numbers_as<double>(vb), span = to_seconds(at.span),
-                     t = at.t](std::size_t i) { return p[i] + hermite(q[i] - p[i], u[i] * span, v[i] * span, t); });
-    }
-    template <class V, class Velocity>
     constexpr void displace(V& value, const Velocity& velocity, double seconds) const {
-        assign(value, [p = numbers_as<double>(value), v = numbers_as<double>(velocity), seconds](std::size_t i) {
-            return p[i] + v[i] * seconds;
+        assign_all(value, [p = all_numbers(value), way = scaled(velocity, seconds)](std::size_t i) {
+            return i < way.size() ? offset_by(p[i], way[i]) : p[i];
         });
     }
     template <class V>
     constexpr void shift(V& value, const V& from, const V& to, double share) const {
-        assign(value, [p = numbers_as<double>(value), a = numbers_as<double>(from), b = numbers_as<double>(to),
-                       share](std::size_t i) { return p[i] + (b[i] - a[i]) * share; });
+        assign_all(value, [p = all_numbers(value), a = all_numbers(from), b = all_numbers(to), share](std::size_t i) {
+            return offset_by(p[i], gap_between(a[i], b[i]) * share);
+        });
     }
     template <class V>
     [[nodiscard]] double distance(const V& a, const V& b) const {
-        const auto p = numbers_as<double>(a), q = numbers_as<double>(b);
+        const auto p = numbers(a), q = numbers(b);
         double sum = 0;
-        for (std::size_t i = 0; i < p.size(); ++i) sum += (q[i] - p[i]) * (q[i] - p[i]);
+        for (std::size_t i = 0; i < p.size(); ++i) sum += gap_between(p[i], q[i]) * gap_between(p[i], q[i]);
         return std::sqrt(sum);
     }
 };
@@ -74,9 +85,9 @@ struct Linear : NumericRule {
 /// An angle or a looping phase. Each number of a vector is one, as in Euler angles.
 struct Periodic : NumericRule {
     template <class V>
-    static constexpr bool fits = Numeric<V>;
+    static constexpr bool fits = WholeVector<V>;
     template <class V, class Velocity>
-    static constexpr bool moves_by = same_dimension<V, Velocity>;
+    static constexpr bool moves_by = VelocityOf<V, Velocity>;
 
     double period = 1;
     double lean = 0;    ///< Of all the ways round, the one nearest to this is taken. 0 picks the shortest.
@@ -120,22 +131,35 @@ private:
         return std::abs(gap - expected) <= period / 2 ? gap : expected + std::remainder(gap - expected, period);
     }
 
+    [[nodiscard]] double phase(double value) const noexcept { return value - period * std::floor(value / period); }
+
+    template <Real Number>
+    [[nodiscard]] Number narrow(double value) const noexcept {
+        if (!wraps) return static_cast<Number>(value);
+        const auto result = static_cast<Number>(phase(value));
+        return result >= 0 && result < static_cast<Number>(period) ? result : 0; // Rounding can land on the end.
+    }
+    /// An integer also gives up whole turns to stay within its type, as a 16-bit angle does.
+    template <Integer Number>
+    [[nodiscard]] Number narrow(double value) const noexcept {
+        constexpr auto least = static_cast<double>((std::numeric_limits<Number>::min)());
+        constexpr auto most = static_cast<double>((std::numeric_limits<Number>::max)());
+        double whole = std::round(value);
+        if (wraps || whole < least || whole > most) whole = phase(whole);
+        return offset_by(Number{}, whole > most ? whole - period : whole);
+    }
+
     template <class V, class Element>
     void store(V& out, Element element) const {
-        assign(out, [&](std::size_t i) {
-            const double value = element(i);
-            if (!wraps) return static_cast<Scalar<V>>(value);
-            const auto phase = static_cast<Scalar<V>>(value - period * std::floor(value / period));
-            return phase >= 0 && phase < static_cast<Scalar<V>>(period) ? phase : 0; // Rounding can land on the end.
-        });
+        assign(out, [&](std::size_t i) { return narrow<Scalar<V>>(element(i)); });
     }
 };
 
 struct Rotation : NumericRule {
     template <class V>
-    static constexpr bool fits = dimension<V> == 4;
+    static constexpr bool fits = requires { requires WholeVector<V> && dimension<V> == 4 && Real<Scalar<V>>; };
     template <class V, class Velocity>
-    static constexpr bool moves_by = dimension<Velocity> == 3;
+    static constexpr bool moves_by = VelocityOf<V3<double>, Velocity>;
 
     template <class V>
     void mix(V& out, const V& a, const V& b, Between at) const {
@@ -186,20 +210,26 @@ private:
     }
 };
 
-struct Step : Rule {
+/// The older value.
+struct Step : Inert {
     template <class V>
-    constexpr void mix(V& out, const V& a, const V& /*b*/, Between at) const {
-        if constexpr (std::is_array_v<V>)
-            for (std::size_t i = 0; i < std::extent_v<V>; ++i) mix(out[i], a[i], a[i], at);
-        else
-            out = a;
+    constexpr void mix(V& out, const V& a, const V& /*b*/, Between) const {
+        copy_value(out, a);
     }
     template <class V>
     [[nodiscard]] constexpr bool finite(const V& v) const {
-        if constexpr (Numeric<V>)
-            return within(v);
+        if constexpr (requires { requires Real<Scalar<V>>; })
+            return within(all_numbers(v));
         else
             return true;
+    }
+};
+
+/// The newer value, from the first instant after the older sample.
+struct StepToNewer : Step {
+    template <class V>
+    constexpr void mix(V& out, const V& a, const V& b, Between at) const {
+        copy_value(out, at.t > 0 ? b : a);
     }
 };
 
@@ -228,6 +258,10 @@ struct Custom : Step {
     constexpr void extrapolate(V& value, double seconds) const {
         if constexpr (std::is_invocable_v<const Extrapolate&, const V&, float>)
             value = project(value, static_cast<Parameter<Extrapolate, 1, float>>(seconds));
+    }
+    template <class V, class Visit>
+    constexpr void for_each_mover(const V&, const Visit& visit) const {
+        if constexpr (moves) visit(*this);
     }
     template <class V>
     constexpr void displace(V& value, const V& rates, double seconds) const {

@@ -25,7 +25,7 @@ constexpr Between between(GameTime from, GameTime to, GameTime time) noexcept {
 template <const auto& Rules, class State>
 constexpr bool joined(const Snapshot<State>& a, const Snapshot<State>& b) {
     if constexpr (RuleType<State, Rules>::has_parent)
-        if (!rule<State, Rules>.link().same_parent(a.state, b.state)) return false;
+        if (!rule<State, Rules>.parent_rule().same_parent(a.state, b.state)) return false;
     return !cut(a.marks, b.marks) && !is_teleport<State, Rules>(a.state, b.state);
 }
 

@@ -34,7 +34,7 @@ public:
 
     /// Takes the entity for `place` if it has a parent at its time, is about to, or is still easing away from one.
     bool take(Entity& entity, Slot slot, Bracket<State> around) {
-        const bool rides = entity.in_transfer || link().parent_of(around.a->state) != nullptr ||
+        const bool rides = entity.in_transfer || parent_rule().parent_of(around.a->state) != nullptr ||
                            changes_parent<Rules, State>(*around.a, around.b, entity.drawn.time);
         if (rides) {
             if (entity.depth == 0) transfers_[slot].reset();
@@ -59,7 +59,7 @@ public:
                 read(rider.slot, rider.around, sample);
                 if (too_deep || !enter_world<Rules, State>(sample, *rider.around.a, rider.around.b, entity.drawn.time,
                                                            world_of(roster))) {
-                    link().copy_pose(sample.state, entity.drawn.state);
+                    parent_rule().copy_pose(sample.state, entity.drawn.state);
                     entity.drawn.orphaned = true;
                     ++orphans;
                 } else {
@@ -80,7 +80,7 @@ private:
         bool was_placed; ///< In the last frame.
     };
 
-    static constexpr const auto& link() { return rule<State, Rules>.link(); }
+    static constexpr auto parent_rule() { return rule<State, Rules>.parent_rule(); }
 
     static auto world_of(const Entities& roster) {
         return [&roster](const Id& id) {
@@ -95,7 +95,7 @@ private:
         const GameTime time = entity.drawn.time;
         const auto [a, b] = rider.around;
         const Record<State>& ahead = changes_parent<Rules, State>(*a, b, time) ? *b : *a;
-        const auto* id = link().parent_of(ahead.state);
+        const auto* id = parent_rule().parent_of(ahead.state);
         const Entity* parent = id != nullptr ? roster.find_shown(*id) : nullptr;
 
         auto& transfer = transfers_[rider.slot];
@@ -123,13 +123,13 @@ private:
     /// One that has yet to spawn goes by its newest state.
     static Slot parent_of(const Entities& roster, const Entity& entity) {
         const Record<State>* newest = entity.shown ? nullptr : entity.track.last_of({dawn, never});
-        const auto* parent = link().parent_of(newest != nullptr ? newest->state : entity.drawn.state);
+        const auto* parent = parent_rule().parent_of(newest != nullptr ? newest->state : entity.drawn.state);
         return parent != nullptr && (entity.shown || newest != nullptr) ? roster.ids().find(*parent) : no_slot;
     }
 
     static bool parents_placed(const Entities& roster, const Waiting& rider, std::uint8_t depth) {
         const auto placed = [&](const State& state) {
-            const auto* id = link().parent_of(state);
+            const auto* id = parent_rule().parent_of(state);
             const Entity* parent = id != nullptr ? roster.find_shown(*id) : nullptr;
             return parent == nullptr || parent->depth < depth;
         };

@@ -36,7 +36,7 @@ public:
         }
         State eased = goal;
         rule<State, Rules>.shift(eased, goal_, drawn_, 1 - between(start_, end_, time).t);
-        if (is_finite<State, Rules>(eased)) rule<State, Rules>.link().copy_pose(out, eased);
+        if (is_finite<State, Rules>(eased)) rule<State, Rules>.parent_rule().copy_pose(out, eased);
     }
 
     void stop() noexcept { end_ = dawn; }
