@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(legato VERSION 1.0.0 DESCRIPTION "Tells a game what to draw at this instant" LANGUAGES CXX)
+
+file(STRINGS include/legato/version.h legato_version REGEX "^#define LEGATO_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM legato_version REPLACE "[^0-9]" "")
+list(JOIN legato_version . legato_version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/legato/version.h)
+project(legato VERSION ${legato_version} DESCRIPTION "Tells a game what to draw at this instant" LANGUAGES CXX)
 
 # As a subproject, only legato::legato is built unless the parent asks for more.
 option(LEGATO_BUILD_BATCH "Build legato::batch, the vector path (needs Highway)" ${PROJECT_IS_TOP_LEVEL})

@@ -21,3 +21,4 @@
 #include <legato/core/stamp.hpp>
 #include <legato/core/tick_range.hpp>
 #include <legato/core/time.hpp>
+#include <legato/core/version.hpp>

@@ -48,12 +48,42 @@ constexpr auto legato_rules(const Soldier*) {
 // [/rules]
 
 // [other-rules]
-constexpr auto curved = legato::hermite(legato::rules_of<Soldier>);
+inline constexpr auto curved = legato::hermite(legato::rules_of<Soldier>);
 using CurvedHistory = legato::History<Soldier, 16, curved>;
 
-constexpr auto zoom = [](float a, float b, float t) { return a * std::pow(b / a, t); };
+inline constexpr auto zoom = [](float a, float b, float t) { return a * std::pow(b / a, t); };
 using ZoomHistory = legato::History<float, 16, zoom>;
 // [/other-rules]
+
+// [integers]
+struct Runner {
+    std::int32_t position[2]{}, velocity[2]{}; // The velocity is in 256ths of a unit per tick, at 50 ticks a second.
+    std::uint16_t aim = 0;
+    int weapon = 0;
+};
+
+constexpr auto legato_rules(const Runner*) {
+    using namespace legato;
+    return fields(linear(&Runner::position).moving(&Runner::velocity, 50.0 / 256), angle(&Runner::aim, 65536),
+                  step_to_newer(&Runner::weapon));
+}
+// [/integers]
+
+// [acceleration]
+struct Grenade {
+    legato::Vec3 position, velocity, acceleration;
+};
+
+constexpr auto legato_rules(const Grenade*) {
+    return legato::fields(legato::linear(&Grenade::position).moving(&Grenade::velocity),
+                          legato::linear(&Grenade::velocity).moving(&Grenade::acceleration));
+}
+// [/acceleration]
+
+bool engine_states() {
+    return legato::extrapolate(Runner{.velocity = {256, 0}}, 100ms).position[0] == 5 &&
+           legato::extrapolate(Grenade{{}, {}, {0, -10, 0}}, 1s).position.y == -5;
+}
 
 bool ticks() {
     const std::uint16_t wire_tick = 3;
@@ -88,4 +118,4 @@ bool other_types() {
 
 } // namespace
 
-int main() { return ticks() && history() && other_types() ? 0 : 1; }
+int main() { return engine_states() && ticks() && history() && other_types() ? 0 : 1; }

@@ -31,7 +31,7 @@ struct Colour {
     float hue = 0;
 };
 
-constexpr auto mix_colours = [](Colour a, Colour b, float t) { return Colour{a.hue + (b.hue - a.hue) * t}; };
+inline constexpr auto mix_colours = [](Colour a, Colour b, float t) { return Colour{a.hue + (b.hue - a.hue) * t}; };
 
 using ColourSmoother = legato::ErrorSmoother<Colour, mix_colours>;
 // [/lambda]

@@ -4,15 +4,40 @@
 
 namespace {
 
+struct Other {
+    float x = 0;
+};
+
+struct Tagged {
+    float x = 0, y = 0;
+    int id = 0;
+};
+
+struct Rider {
+    legato::Vec3 position;
+    int parent = 0;
+};
+[[maybe_unused]] constexpr auto legato_rules(const Rider*) {
+    return legato::relative_to(&Rider::parent, &Rider::position).unless(0);
+}
+
 struct Player {
     legato::Vec3 position;
     float yaw = 0;
     int parent = 0;
     bool alive = true;
+    Tagged tagged;
+    Rider riders[2], driver;
+    enum class Seat { none } seat{};
 };
 
-struct Other {
-    float x = 0;
+/// A combinator that passes on one operation, and forgets the rest.
+struct Forgetful : legato::detail::Rule {
+    template <class T>
+    static constexpr bool fits = true;
+
+    template <class T>
+    void mix(T&, const T&, const T&, legato::detail::Between) const {}
 };
 
 #if MISTAKE != 1
@@ -32,6 +57,16 @@ constexpr auto legato_rules(const Player*) {
     return hermite(fields(linear(&Player::position)));
 #elif MISTAKE == 8
     return fields(relative_to(&Player::parent, &Player::position));
+#elif MISTAKE == 20
+    return Forgetful{};
+#elif MISTAKE == 21
+    return fields(linear(&Player::tagged));
+#elif MISTAKE == 22
+    return fields(linear(&Player::position), measured_by(&Player::driver));
+#elif MISTAKE == 23
+    return fields(each(&Player::riders));
+#elif MISTAKE == 24
+    return fields(relative_to(&Player::seat, &Player::position).unless(Player::Seat::none));
 #else
     return fields(linear(&Player::position), angle(&Player::yaw));
 #endif

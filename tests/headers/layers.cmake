@@ -44,7 +44,9 @@ endfunction()
 function(check_library_include path)
     room_of("${path}" to)
     if(path MATCHES "^(include|src)/")
-        if(file MATCHES "^include/" AND path MATCHES "^src/")
+        if(path STREQUAL "include/legato/version.h")
+            # Below every room.
+        elseif(file MATCHES "^include/" AND path MATCHES "^src/")
             fault("includes ${path}, which is not installed")
         elseif(NOT (to STREQUAL room OR to STREQUAL "core" OR to IN_LIST below_${room}
                 OR (room IN_LIST adapters AND NOT to IN_LIST adapters)))

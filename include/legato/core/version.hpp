@@ -1,0 +1,19 @@
+#pragma once
+
+#include <legato/version.h>
+
+#include <compare>
+
+namespace legato {
+
+/// A version of the library. Versions compare: `legato::version >= legato::Version{1, 1}`.
+struct Version {
+    int major = 0, minor = 0, patch = 0;
+
+    friend constexpr auto operator<=>(const Version&, const Version&) = default;
+};
+
+/// The version of these headers.
+inline constexpr Version version{LEGATO_VERSION_MAJOR, LEGATO_VERSION_MINOR, LEGATO_VERSION_PATCH};
+
+} // namespace legato
