@@ -2,7 +2,7 @@ if(NOT TARGET hwy::hwy)
     find_package(hwy 1.0.3 REQUIRED)
 endif()
 
-add_library(legato_batch STATIC kernels.cpp pose_batch.cpp ring.cpp)
+add_library(legato_batch STATIC announcements.cpp kernels.cpp pose_batch.cpp reading.cpp ring.cpp)
 add_library(legato::batch ALIAS legato_batch)
 target_link_libraries(legato_batch PUBLIC legato::legato PRIVATE hwy::hwy)
 target_include_directories(legato_batch PRIVATE ..)

@@ -48,7 +48,7 @@ inline void infer(Ring& ring, std::size_t row, std::size_t first, std::size_t co
         prefetch_ahead(before, slot, first + count);
         prefetch_ahead(cells, slot, first + count);
         const Ints last = load_flags(before.flags + slot);
-        const Mask absent = lacks(own, flag::sent | flag::refused);
+        const Mask absent = lacks(own, flag::sent | flag::refused | flag::despawned);
         const Mask vacant = gone ? hn::Or(absent, has(last, flag::dead)) : has(last, flag::dead);
         Ints flags = hn::Or(only(last, flag::teleport_count), select(vacant, ints(flag::blank), ints(flag::carried)));
         Poses poses = select(unsent, load_poses(before.pose(slot)), load_poses(cells.pose(slot)));

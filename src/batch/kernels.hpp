@@ -79,6 +79,8 @@ struct Reading {
     GameTime time{};
     /// If not `none`, the row is drawn as it is, and this is reported for every entity.
     Source verbatim = Source::none;
+    /// Slots that are announced to despawn up to this time are empty. Set only if there are some.
+    std::optional<GameTime> despawned_until{};
     std::size_t first = 0, count = 0;
     Source* sources = nullptr;
 };

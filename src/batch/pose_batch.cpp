@@ -51,29 +51,6 @@ void vacate_absent(Cells cells, std::size_t slots) {
         if ((cell & (flag::sent | flag::refused)) == 0) cell |= flag::blank;
 }
 
-Reading locate(const Ring& ring, Epoch epoch, const std::optional<RenderTime>& time, std::size_t count,
-               const BatchRead& read) {
-    LEGATO_ASSERT(read.first <= ring.slots() && count <= ring.slots() - read.first,
-                  "the output reaches past the last slot of the PoseBatch");
-    LEGATO_ASSERT(read.sources.empty() || read.sources.size() == count, "sources and the output differ in size");
-    Reading reading{
-        .first = read.first, .count = count, .sources = read.sources.empty() ? nullptr : read.sources.data()};
-    if (ring.size() == 0) return reading;
-
-    reading.ring = &ring;
-    const bool timed = time && detail::same_timeline(epoch, time->epoch);
-    if (!timed || time->time < ring[0].stamp) {
-        reading.row = timed ? 0 : ring.size() - 1;
-        reading.time = ring[reading.row].stamp;
-        reading.verbatim = timed ? Source::clamped : Source::newest;
-        return reading;
-    }
-    const std::size_t next = ring.count_before(time->time);
-    reading.row = next < ring.size() && ring[next].stamp == time->time ? next : next - 1;
-    reading.time = time->time;
-    return reading;
-}
-
 } // namespace
 
 PoseBatch::PoseBatch(const PoseBatchOptions& options, std::pmr::memory_resource* memory)
@@ -86,11 +63,15 @@ Outcome PoseBatch::push(Stamp stamp, ConstPoseSpan poses, const BatchPush& detai
         stats_.invalid += stored.invalid;
         stats_.out_of_range += stored.out_of_range;
     };
+    const bool bad_baseline =
+        details.absent.meaning == Absent::Meaning::unchanged && details.absent.baseline >= stamp.time;
+    stats_.invalid += bad_baseline ? 1 : 0;
+    if (bad_baseline && poses.size() == 0) return Outcome::invalid;
     if (const auto refused = all_refused(poses, details, size())) {
         count(*refused);
         return Outcome::invalid;
     }
-    const auto place = follow(stamp.epoch) ? ring_.place(stamp.time) : std::nullopt;
+    const auto place = follow(stamp.epoch) ? place_snapshot(stamp.time) : std::nullopt;
     if (!place) {
         ++stats_.stale;
         return Outcome::stale;
@@ -98,7 +79,7 @@ Outcome PoseBatch::push(Stamp stamp, ConstPoseSpan poses, const BatchPush& detai
 
     const std::size_t row = place->row;
     const Stored stored = kernels().store(ring_.cells(row), size(), poses, details);
-    const bool says_more = is_news(details.absent, ring_[row].absent);
+    const bool says_more = !bad_baseline && is_news(details.absent, ring_[row].absent);
     if (says_more) ring_[row].absent = details.absent;
     if (says_more && row == 0 && details.absent.meaning == Absent::Meaning::gone) vacate_absent(ring_.cells(0), size());
 
@@ -126,8 +107,62 @@ Outcome PoseBatch::despawn(Stamp stamp, std::size_t slot) {
         ++stats_.stale;
         return Outcome::stale;
     }
-    const auto place = ring_.place(stamp.time);
-    if (!place) return despawn_late(stamp.time, slot);
+    if (stamp.time == detail::never) return Outcome::added; // It will never come.
+    if (stamp.time <= ring_.newest()) return place_despawn(stamp.time, slot);
+    const Outcome outcome = announced_.add(ring_, slot, stamp.time);
+    stats_.premature += outcome == Outcome::full ? 1 : 0;
+    return outcome == Outcome::full ? Outcome::premature : outcome;
+}
+
+std::optional<Ring::Place> PoseBatch::place_snapshot(GameTime time) {
+    if (const std::size_t behind = ring_.count_until(time); ring_.full() && behind < ring_.size()) {
+        // The oldest row is about to be dropped, so it has no vote.
+        const detail::Crowd crowd{behind > 0 ? behind - 1 : 0, ring_.size() - behind, ring_[behind].stamp,
+                                  ring_.newest()};
+        if (guard_.outvotes(time, crowd)) {
+            stats_.premature += crowd.ahead;
+            ring_.truncate(behind);
+        }
+    }
+    if (ring_.has_spare() && ring_.capacity() == 2 && time > ring_.newest()) drop_after(time); // A blend needs both.
+    if (ring_.has_spare() && time >= announced_.earliest()) place_announced(time);
+    return ring_.place(time);
+}
+
+void PoseBatch::drop_after(GameTime limit) {
+    const std::size_t kept = ring_.count_until(limit);
+    stats_.premature += ring_.size() - kept;
+    ring_.truncate(kept);
+    if (!ring_.has_spare() || announced_.latest() <= limit) return;
+    announced_.remove_if(ring_, [&](std::size_t /*slot*/, GameTime time) {
+        stats_.premature += time > limit ? 1 : 0;
+        return time > limit;
+    });
+    if (announced_.earliest() == detail::never) ring_.release_spare();
+}
+
+// When none is left for later, the spare itself becomes the row of the last, so that no further row is dropped.
+void PoseBatch::place_announced(GameTime until) {
+    const GameTime latest = announced_.latest();
+    if (announced_.earliest() < latest && ring_.capacity() > 2) {
+        announced_.remove_if(ring_, [&](std::size_t slot, GameTime time) {
+            if (time > until || time == latest) return false;
+            place_despawn(time, slot);
+            return true;
+        });
+    }
+    if (latest > until) return;
+
+    for (std::uint16_t& cell : std::span{ring_.spare().flags, ring_.width()})
+        cell = cell != 0 ? flag::blank | flag::despawned : flag::blank;
+    ring_.append_spare(latest);
+    announced_.clear();
+    infer(ring_.size() - 1, 0, size());
+}
+
+Outcome PoseBatch::place_despawn(GameTime time, std::size_t slot) {
+    const auto place = ring_.place(time);
+    if (!place) return despawn_late(time, slot);
 
     std::uint16_t& cell = ring_.cells(place->row).flags[slot];
     if ((cell & flag::despawned) != 0) return Outcome::duplicate;
@@ -135,7 +170,7 @@ Outcome PoseBatch::despawn(Stamp stamp, std::size_t slot) {
     if (place->is_new) {
         infer(place->row, 0, size());
     } else {
-        infer(place->row + 1, slot, 1);
+        infer(place->row, slot, 1);
     }
     return place->row + 1 < ring_.size() ? Outcome::inserted : Outcome::added;
 }
@@ -152,37 +187,38 @@ Outcome PoseBatch::despawn_late(GameTime time, std::size_t slot) {
         return Outcome::stale;
     }
     cell |= flag::despawned;
-    infer(row + 1, slot, 1);
+    infer(row, slot, 1);
     return Outcome::inserted;
 }
 
-void PoseBatch::sample(const std::optional<RenderTime>& time, PoseSpan out, const BatchRead& read) const {
-    kernels().sample_poses(locate(ring_, epoch_, time, out.size(), read), out);
-}
-
-void PoseBatch::sample_columns(const std::optional<RenderTime>& time, const PoseColumns& out,
-                               const BatchRead& read) const {
-    for (const std::span<float> column : {out.y, out.z, out.qx, out.qy, out.qz, out.qw})
-        LEGATO_ASSERT(column.size() == out.x.size(), "the seven columns differ in size");
-    kernels().sample_columns(locate(ring_, epoch_, time, out.x.size(), read), out);
-}
-
-void PoseBatch::sample_matrices(const std::optional<RenderTime>& time, MatrixSpan out, const BatchRead& read) const {
-    kernels().sample_matrices(locate(ring_, epoch_, time, out.size(), read), out);
+void PoseBatch::advance(const std::optional<RenderTime>& time) {
+    if (!time && playhead_) clear();
+    if (!time || !follow(time->epoch)) return;
+    playhead_ = std::max(time->time, playhead_.value_or(time->time));
+    drop_after(detail::add(*playhead_, max_lead));
 }
 
 void PoseBatch::reset() noexcept {
-    ring_.clear();
+    ring_.restore();
+    clear();
     epoch_ = 0;
     stats_ = {};
 }
 
 const char* PoseBatch::vector_target() noexcept { return kernels().target; }
 
-bool PoseBatch::follow(Epoch epoch) noexcept {
+bool PoseBatch::follow(Epoch epoch) {
+    if (ring_.hollow()) reset();
     const detail::EpochStep step = detail::follow(epoch_, epoch);
-    if (step == detail::EpochStep::newer) ring_.clear();
+    if (step == detail::EpochStep::newer) clear();
     return step != detail::EpochStep::older;
+}
+
+void PoseBatch::clear() noexcept {
+    ring_.clear();
+    announced_.clear();
+    guard_.reset();
+    playhead_.reset();
 }
 
 void PoseBatch::infer(std::size_t from_row, std::size_t first_slot, std::size_t count) {
@@ -203,6 +239,25 @@ void PoseBatch::infer_after(std::size_t row, std::size_t count, const BatchPush&
             if (const std::uint64_t slot = slot_of(details, i); slot < size())
                 infer(row, static_cast<std::size_t>(slot), 1);
     }
+}
+
+void PoseBatch::validate() const {
+    ring_.validate();
+    if (ring_.hollow()) return;
+    LEGATO_ASSERT(ring_.has_spare() == (announced_.earliest() != detail::never), "the spare is for announcements");
+    if (!ring_.has_spare()) return;
+
+    GameTime earliest = detail::never;
+    for (std::size_t slot = 0; slot < size(); ++slot) {
+        const Announcements::Times times = Announcements::of(ring_, slot);
+        LEGATO_ASSERT(times.count <= times.at.size(), "a slot counts more announcements than it has room for");
+        for (std::size_t i = 0; i < times.count; ++i) {
+            LEGATO_ASSERT(times.at[i] > (i == 0 ? ring_.newest() : times.at[i - 1]), "announcements follow the rows");
+            LEGATO_ASSERT(times.at[i] <= announced_.latest(), "an announcement lies past the latest");
+            earliest = std::min(earliest, times.at[i]);
+        }
+    }
+    LEGATO_ASSERT(earliest == announced_.earliest(), "the earliest announcement is not the one noted");
 }
 
 } // namespace legato

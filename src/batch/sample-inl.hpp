@@ -31,6 +31,15 @@ HWY_INLINE Ints cut(Ints from, Ints to) {
 
 HWY_INLINE Floats share(Floats since, Floats until) { return hn::Div(since, hn::Add(since, until)); }
 
+/// The lanes for which a despawn is announced at or before `time`.
+HWY_NOINLINE inline Ints announced_dead(const Ring& ring, std::size_t slot, GameTime time) {
+    std::uint16_t flags[lanes] = {};
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+        if (ring.spare().flags[slot + lane] != 0 && Announcements::of(ring, slot + lane).at[0] <= time)
+            flags[lane] = flag::despawned;
+    return load_flags(flags);
+}
+
 /// Draws one vector of slots after another, at one time.
 class Sampler {
 public:
@@ -38,7 +47,7 @@ public:
         : ring_{*reading.ring}, time_{reading.time}, slots_{ring_.slots()}, next_{reading.row + 1},
           end_{reading.verbatim == Source::none ? ring_.size() : next_}, from_{ring_.cells(reading.row)},
           to_{next_ < end_ ? ring_.cells(next_) : from_}, verbatim_{reading.verbatim},
-          since_{nanoseconds(ring_[reading.row].stamp, time_)},
+          despawned_until_{reading.despawned_until}, since_{nanoseconds(ring_[reading.row].stamp, time_)},
           share_{next_ < end_ ? share(since_, nanoseconds(time_, ring_[next_].stamp)) : floats(0)} {}
 
     /// Whether every lane blends from the row before the time into the row after it.
@@ -57,7 +66,8 @@ public:
 
     /// Each lane looks ahead to its own next pose, and gives up at a teleport or the end of its entity.
     [[nodiscard]] HWY_INLINE Drawn lane_by_lane(std::size_t slot) const {
-        const Ints from = load_flags(from_.flags + slot);
+        Ints from = load_flags(from_.flags + slot);
+        if (despawned_until_) from = hn::Or(from, announced_dead(ring_, slot, *despawned_until_));
         const Mask alive = lacks(from, flag::dead);
         if (hn::AllFalse(df, alive)) return nothing();
 
@@ -91,6 +101,7 @@ private:
     std::size_t slots_, next_, end_;
     ConstCells from_, to_;
     Source verbatim_;
+    std::optional<GameTime> despawned_until_;
     Floats since_, share_;
 };
 

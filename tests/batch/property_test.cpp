@@ -1,15 +1,13 @@
 #include "tests/batch/support.hpp"
 
-#include <legato/core/history.hpp>
+#include <legato/remote/scene.hpp>
 
+#include <functional>
 #include <limits>
-#include <map>
 #include <set>
 
 namespace legato::test {
 namespace {
-
-using PoseHistory = History<Pose, dynamic_capacity>;
 
 struct Unit {
     std::uint32_t slot = 0;
@@ -20,7 +18,8 @@ struct Unit {
 /// Seeded traffic for one batch: snapshots that are whole or partial, in order or late, new or repeated.
 class Traffic {
 public:
-    explicit Traffic(std::uint64_t seed) : random{seed}, slots{1 + below(70)} {}
+    explicit Traffic(std::uint64_t seed, bool bad_poses = true)
+        : random{seed}, slots{1 + below(70)}, bad_poses_{bad_poses} {}
 
     std::size_t below(std::size_t limit) { return static_cast<std::size_t>(random.next() % limit); }
 
@@ -70,11 +69,12 @@ private:
     Unit any_unit(std::size_t slot) {
         Pose pose = any_pose(random, std::pow(10.0, static_cast<double>(slot % 9) - 2));
         if (slot % 3 == 0) pose.rotation = about_z(random.uniform(-20, 20));
-        if (random.chance(mishaps_)) pose.position.y = nan;
+        if (bad_poses_ && random.chance(mishaps_)) pose.position.y = nan;
         if (random.chance(mishaps_)) counts_[slot] += 85;
         return {static_cast<std::uint32_t>(slot), pose, {random.chance(mishaps_), counts_[slot]}};
     }
 
+    bool bad_poses_;
     // Where mishaps are rare, whole vectors take the fast paths.
     double mishaps_ = random.chance(0.5) ? 0.002 : 0.05;
     std::vector<std::uint8_t> counts_ = std::vector<std::uint8_t>(slots);
@@ -86,10 +86,7 @@ void keep(std::set<GameTime>& kept, GameTime stamp, std::size_t capacity) {
     if (kept.size() > capacity) kept.erase(kept.begin());
 }
 
-/// An entity that has not appeared yet is not drawn, where a History would clamp.
-testing::AssertionResult agrees(const Frame& frame, std::size_t slot, const PoseHistory& history, GameTime time) {
-    Sample<Pose> right = history.sample(time).value_or(Sample<Pose>{});
-    if (right.source == Source::clamped) right = {};
+testing::AssertionResult agrees(const Frame& frame, std::size_t slot, const Sample<Pose>& right) {
     const Pose& drawn = frame.poses[slot];
     const double off = length(drawn.position - right.state.position);
     const double turned = degrees_between(drawn.rotation, right.state.rotation);
@@ -99,114 +96,109 @@ testing::AssertionResult agrees(const Frame& frame, std::size_t slot, const Pose
                                        << to_string(right.source) << ", " << off << " and " << turned << " degrees off";
 }
 
-void compare_with_histories(std::uint64_t seed) {
+/// A Scene that has had the same calls. It is made anew for each read, since its time cannot go back.
+class Twin {
+public:
+    using PoseScene = Scene<std::size_t, Pose>;
+
+    void push(GameTime stamp, const std::vector<Unit>& units) {
+        for (const Unit& unit : units)
+            calls_.emplace_back([=](PoseScene& to) { to.push(stamp, unit.slot, unit.pose, unit.marks); });
+    }
+    void despawn(GameTime stamp, std::size_t slot) {
+        calls_.emplace_back([=](PoseScene& to) { to.despawn(stamp, slot); });
+    }
+    void end_snapshot(GameTime stamp, Absent absent) {
+        calls_.emplace_back([=](PoseScene& to) { to.end_snapshot(stamp, absent); });
+    }
+
+    testing::AssertionResult draws_as(const PoseBatch& batch, std::vector<GameTime> times) {
+        scene_.reset();
+        for (const auto& call : calls_) call(scene_);
+        std::ranges::sort(times);
+        for (const GameTime time : times) {
+            scene_.advance(time);
+            const Frame frame{batch, time};
+            for (std::size_t slot = 0; slot < batch.size(); ++slot) {
+                const Drawn<Pose>* drawn = scene_.find(slot);
+                if (auto same = agrees(frame, slot, drawn != nullptr ? *drawn : Drawn<Pose>{}); !same) return same;
+            }
+        }
+        return testing::AssertionSuccess();
+    }
+
+private:
+    std::vector<std::function<void(PoseScene&)>> calls_;
+    PoseScene scene_{{.max_entities = 70, .group_delays = {Duration::zero()}}};
+};
+
+void compare_with_scene(std::uint64_t seed) {
     Traffic traffic{seed};
     const std::size_t capacity = 2 + traffic.below(10);
     PoseBatch batch{{.max_entities = traffic.slots, .capacity = capacity}};
-    std::vector<PoseHistory> histories(traffic.slots, PoseHistory{{.capacity = capacity + 1}});
+    Twin twin;
     std::set<GameTime> kept;
+    std::set<std::pair<GameTime, std::size_t>> sent;
 
-    for (int step = 0; step < 60; ++step) {
+    for (int step = 0; step < 40; ++step) {
         const GameTime stamp = Traffic::stamp(traffic.next_tick(6));
         const bool too_old = kept.size() == capacity && !kept.contains(stamp) && stamp < *std::next(kept.begin());
         const Outcome outcome = traffic.push(batch, stamp);
+        detail::validate(batch);
         if (outcome == Outcome::invalid) continue;
         ASSERT_EQ(outcome == Outcome::stale, too_old) << "seed " << seed << ", step " << step;
         if (too_old) continue;
 
         keep(kept, stamp, capacity);
+        twin.push(stamp, traffic.packet);
         Outcome right = stamp < *kept.rbegin() ? Outcome::inserted : Outcome::added;
         for (const Unit& unit : traffic.packet)
-            if (histories[unit.slot].push(stamp, unit.pose, unit.marks) == Outcome::replaced) right = Outcome::replaced;
+            if (is_finite(unit.pose) && !sent.emplace(stamp, unit.slot).second) right = Outcome::replaced;
         ASSERT_EQ(outcome, right) << "seed " << seed << ", step " << step;
-
-        for (const GameTime time : traffic.times(kept)) {
-            const Frame frame{batch, time};
-            for (std::size_t slot = 0; slot < traffic.slots; ++slot)
-                ASSERT_TRUE(agrees(frame, slot, histories[slot], time)) << "seed " << seed << ", step " << step;
-        }
+        ASSERT_TRUE(twin.draws_as(batch, traffic.times(kept))) << "seed " << seed << ", step " << step;
     }
 }
 
-TEST(PoseBatchProperty, EqualsAHistoryForEachEntity) {
+TEST(PoseBatchProperty, DrawsWhatASceneDraws) {
     on_every_target([] {
-        for (std::uint64_t seed = 1; seed <= 100 && !HasFailure(); ++seed) compare_with_histories(seed);
+        for (std::uint64_t seed = 1; seed <= 40 && !HasFailure(); ++seed) compare_with_scene(seed);
     });
 }
 
-/// All that was said about one stamp.
-struct Said {
-    Absent absent;
-    std::map<std::size_t, Unit> units;
-    std::set<std::size_t> refused, despawned;
-};
-
-/// Goes through what was said in order of stamps, and gives the history of the entity that is in `slot` at `time`.
-PoseHistory life_at(const std::map<GameTime, Said>& log, std::size_t slot, GameTime time) {
-    PoseHistory life;
-    for (const auto& [stamp, said] : log) {
-        const bool sent = said.units.contains(slot), absent = !sent && !said.refused.contains(slot);
-        if (sent) life.push(stamp, said.units.at(slot).pose, said.units.at(slot).marks);
-        if (absent && said.absent.meaning == Absent::Meaning::unchanged && !life.empty() &&
-            life.newest().time >= said.absent.baseline) {
-            Snapshot<Pose> base = life.newest();
-            for (std::size_t i = 0; i < life.size(); ++i)
-                if (life[i].time == said.absent.baseline) base = life[i];
-            life.push(stamp, base.state, {.teleport_count = base.marks.teleport_count});
-        }
-        if (said.despawned.contains(slot) || (absent && said.absent.meaning == Absent::Meaning::gone)) {
-            if (stamp > time) break;
-            life.reset();
-        }
-    }
-    return life;
-}
-
-void compare_with_lives(std::uint64_t seed) {
-    constexpr std::size_t capacity = 9; // No baseline of a late snapshot has been dropped.
-    Traffic traffic{seed};
+void compare_lives_with_scene(std::uint64_t seed) {
+    constexpr std::size_t capacity = 10; // No baseline of a late snapshot has been dropped.
+    // A bad pose keeps its entity from being absent, where a Scene does not remember what it has refused.
+    Traffic traffic{seed, false};
     PoseBatch batch{{.max_entities = traffic.slots, .capacity = capacity}};
-    std::map<GameTime, Said> log;
+    Twin twin;
     std::set<GameTime> kept;
+    std::set<std::pair<GameTime, std::size_t>> despawned;
 
     for (int step = 0; step < 40; ++step) {
         const std::int64_t tick = traffic.next_tick(3);
         const GameTime stamp = Traffic::stamp(tick);
         if (traffic.random.chance(0.2)) {
             const std::size_t slot = traffic.below(traffic.slots);
-            const Outcome outcome = batch.despawn(stamp, slot);
-            ASSERT_EQ(accepted(outcome), log[stamp].despawned.insert(slot).second);
+            ASSERT_EQ(accepted(batch.despawn(stamp, slot)), despawned.emplace(stamp, slot).second);
+            twin.despawn(stamp, slot);
         } else {
             const GameTime baseline = Traffic::stamp(tick - 1 - static_cast<std::int64_t>(traffic.below(4)));
             const Absent meanings[] = {Absent::not_sent(), Absent::not_sent(), Absent::gone(),
                                        Absent::unchanged_since(baseline), Absent::unchanged_since(baseline)};
             const Absent absent = meanings[traffic.below(std::size(meanings))];
-            if (traffic.push(batch, stamp, absent) == Outcome::invalid) continue;
-
-            Said& said = log[stamp];
-            if (absent.meaning != Absent::Meaning::not_sent) said.absent = absent;
-            for (const Unit& unit : traffic.packet) {
-                if (std::isnan(unit.pose.position.y)) {
-                    said.refused.insert(unit.slot);
-                } else {
-                    said.units[unit.slot] = unit;
-                }
-            }
+            ASSERT_TRUE(accepted(traffic.push(batch, stamp, absent)));
+            twin.push(stamp, traffic.packet);
+            if (absent.meaning != Absent::Meaning::not_sent) twin.end_snapshot(stamp, absent);
         }
-
+        detail::validate(batch);
         keep(kept, stamp, capacity);
-        for (const GameTime time : traffic.times(kept)) {
-            const Frame frame{batch, time};
-            for (std::size_t slot = 0; slot < traffic.slots; ++slot)
-                ASSERT_TRUE(agrees(frame, slot, life_at(log, slot, time), time))
-                    << "seed " << seed << ", step " << step;
-        }
+        ASSERT_TRUE(twin.draws_as(batch, traffic.times(kept))) << "seed " << seed << ", step " << step;
     }
 }
 
-TEST(PoseBatchProperty, EqualsAHistoryForEachLifeWithAbsencesAndDespawns) {
+TEST(PoseBatchProperty, DrawsWhatASceneDrawsWithAbsencesAndDespawns) {
     on_every_target([] {
-        for (std::uint64_t seed = 1; seed <= 40 && !HasFailure(); ++seed) compare_with_lives(seed);
+        for (std::uint64_t seed = 1; seed <= 30 && !HasFailure(); ++seed) compare_lives_with_scene(seed);
     });
 }
 
@@ -241,6 +233,8 @@ void call_arbitrarily(std::uint64_t seed) {
         if (traffic.random.chance(0.02)) batch.reset();
 
         const Stamp time = any_stamp();
+        if (traffic.random.chance(0.1)) batch.advance(RenderTime{time.time, time.epoch});
+        detail::validate(batch);
         for (const Pose& pose : Frame{batch, RenderTime{time.time, time.epoch}}.poses) {
             ASSERT_TRUE(std::isfinite(length(pose.position))) << "seed " << seed << ", step " << step;
             ASSERT_NEAR(length(pose.rotation), 1, 1e-5) << "seed " << seed << ", step " << step;

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <legato/batch/detail/announcements.hpp>
 #include <legato/batch/detail/ring.hpp>
 #include <legato/batch/spans.hpp>
 #include <legato/core/absence.hpp>
+#include <legato/core/detail/store/stamp_guard.hpp>
+#include <legato/core/detail/store/validate.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/core/sample.hpp>
 #include <legato/core/stamp.hpp>
@@ -14,6 +17,9 @@
 #include <span>
 
 namespace legato {
+namespace detail::batch {
+struct Reading;
+} // namespace detail::batch
 
 struct PoseBatchOptions {
     /// The number of slots. The game gives each entity one, counted from 0. From 1 to 2^24.
@@ -49,8 +55,10 @@ struct PoseBatchStats {
     std::uint64_t pushes = 0;    ///< Calls of push that were taken.
     std::uint64_t reordered = 0; ///< Those of them that came after a newer stamp.
     std::uint64_t stale = 0;     ///< Pushes and despawns refused as too old, or as from an earlier epoch.
-    std::uint64_t invalid = 0;   ///< Poses refused: not finite, 1e18 or more from the origin, or with a zero rotation.
+    /// Poses refused: not finite, 1e18 or more from the origin, or with a zero rotation. Also impossible baselines.
+    std::uint64_t invalid = 0;
     std::uint64_t out_of_range = 0; ///< Poses and despawns refused because there is no such slot.
+    std::uint64_t premature = 0;    ///< Snapshots and despawns dropped for lying too far ahead.
 };
 
 /// The recent poses of many entities, all sampled in one call on the best vector instructions of the machine.
@@ -66,39 +74,70 @@ public:
     /// Takes a snapshot, or a part of one: pushes with one stamp add up, and may come in any order.
     /// `replaced` tells that some slot already had a pose at this stamp. Rotations are normalised.
     /// A bad pose or slot is refused alone, and counted, and its entity is taken as not sent.
-    /// Only if every one is bad is the push refused, as `invalid`.
+    /// So is a baseline that is not before `stamp`. Only if nothing else is left is the push refused, as `invalid`.
     Outcome push(Stamp stamp, ConstPoseSpan poses, const BatchPush& details = {});
 
     /// The entity in `slot` vanishes when render time reaches `stamp`. A pose with a later stamp starts a new one.
-    /// A stamp that no snapshot has takes one of the `capacity` places. One that is too old for that ends the entity
-    /// at the next stamp that is kept, unless it has been sent since.
+    /// A stamp that no snapshot has takes one of the `capacity` places, and all those past the newest snapshot share
+    /// one. A stamp that is too old for that ends the entity at the next one that is kept, unless it has been sent
+    /// since.
     Outcome despawn(Stamp stamp, std::size_t slot);
 
-    /// Writes the poses at `time`, and nothing else in the game's structs. An empty slot gives `Pose{}`.
+    /// Once a frame, after the frame's pushes, with the clock's answer. It follows the clock as a Scene does: a time
+    /// that goes back counts as standing still, and a new epoch, or no time after there was one, empties the batch.
+    void advance(const std::optional<RenderTime>& time);
+
+    /// Writes the poses of the frame that `advance` began, and nothing else in the game's structs.
+    /// An empty slot gives `Pose{}`.
+    void draw(PoseSpan out, const BatchRead& read = {}) const;
+    /// The same, as columns.
+    void draw_columns(const PoseColumns& out, const BatchRead& read = {}) const;
+    /// The same, as model matrices. An empty slot gives all zeros, so an instanced draw shows nothing of it.
+    void draw_matrices(MatrixSpan out, const BatchRead& read = {}) const;
+
+    /// Writes the poses at any `time`, as `draw` does, and needs no `advance`.
     /// Before the oldest stamp, that snapshot is drawn, as `clamped`. With no time, or one from another epoch,
     /// the newest poses are drawn, as `newest`.
     void sample(const std::optional<RenderTime>& time, PoseSpan out, const BatchRead& read = {}) const;
     /// The same, as columns.
     void sample_columns(const std::optional<RenderTime>& time, const PoseColumns& out,
                         const BatchRead& read = {}) const;
-    /// The same, as model matrices. An empty slot gives all zeros, so an instanced draw shows nothing of it.
+    /// The same, as model matrices.
     void sample_matrices(const std::optional<RenderTime>& time, MatrixSpan out, const BatchRead& read = {}) const;
 
     /// The number of slots.
     [[nodiscard]] std::size_t size() const noexcept { return ring_.slots(); }
     [[nodiscard]] PoseBatchStats stats() const noexcept { return stats_; }
+    /// As newly made. A batch that was moved from takes its memory anew, here or at its next write.
     void reset() noexcept;
 
     /// The instruction set that was chosen on this machine, by Highway's name for it: "AVX2", "NEON" and so on.
     [[nodiscard]] static const char* vector_target() noexcept;
 
 private:
-    bool follow(Epoch epoch) noexcept;
+    friend detail::Inspector;
+
+    // Writing, in pose_batch.cpp.
+    bool follow(Epoch epoch);
+    void clear() noexcept;
+    std::optional<detail::batch::Ring::Place> place_snapshot(GameTime time);
+    void drop_after(GameTime limit);
+    void place_announced(GameTime until);
+    Outcome place_despawn(GameTime time, std::size_t slot);
+    Outcome despawn_late(GameTime time, std::size_t slot);
     void infer(std::size_t from_row, std::size_t first_slot, std::size_t count);
     void infer_after(std::size_t row, std::size_t count, const BatchPush& details);
-    Outcome despawn_late(GameTime time, std::size_t slot);
+    void validate() const;
+
+    // Reading, in reading.cpp.
+    [[nodiscard]] detail::batch::Reading at(GameTime time) const;
+    [[nodiscard]] detail::batch::Reading sampled(const std::optional<RenderTime>& time) const;
+    [[nodiscard]] detail::batch::Reading drawn() const;
 
     detail::batch::Ring ring_;
+    detail::batch::Announcements announced_;
+    detail::StampGuard guard_;
+    std::optional<GameTime> playhead_;
     Epoch epoch_ = 0;
     PoseBatchStats stats_;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <legato/core/absence.hpp>
-#include <legato/core/time.hpp>
+#include <legato/core/detail/base/saturate.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -45,10 +45,14 @@ struct BasicCells {
 using Cells = BasicCells<Tile, std::uint16_t, float>;
 using ConstCells = BasicCells<const Tile, const std::uint16_t, const float>;
 
-/// The newest rows, sorted by stamp.
+/// The newest rows, sorted by stamp. One row's cells can be set aside as the spare, which has no stamp.
 class Ring {
 public:
     Ring(std::size_t slots, std::size_t capacity, std::pmr::memory_resource* memory);
+
+    /// It was moved from. It reads as empty, and needs `restore` before a write.
+    [[nodiscard]] bool hollow() const noexcept { return rows_.empty(); }
+    void restore();
 
     struct Place {
         std::size_t row = 0;
@@ -57,12 +61,32 @@ public:
     /// Finds the row of `stamp`, or makes one with vacant cells, dropping the oldest if need be.
     /// Gives nothing if the new row would then be the oldest, with no row to carry poses from.
     std::optional<Place> place(GameTime stamp) noexcept;
-    void clear() noexcept { size_ = 0; }
+    /// Keeps the oldest `count` rows.
+    void truncate(std::size_t count) noexcept { size_ = count; }
+    void clear() noexcept;
 
-    /// How many rows have a stamp before `time`.
+    /// Sets the spare aside with flags of zero, dropping the oldest row if need be.
+    void take_spare() noexcept;
+    void release_spare() noexcept { has_spare_ = false; }
+    /// Makes the spare the newest row, with the flags that it has.
+    void append_spare(GameTime stamp) noexcept;
+    [[nodiscard]] bool has_spare() const noexcept { return has_spare_ && !hollow(); }
+    [[nodiscard]] Cells spare() noexcept { return cells(capacity_ - 1); }
+    [[nodiscard]] ConstCells spare() const noexcept { return cells(capacity_ - 1); }
+
+    /// How many rows have a stamp before `time`, or up to and including it.
     [[nodiscard]] std::size_t count_before(GameTime time) const noexcept;
-    [[nodiscard]] std::size_t size() const noexcept { return size_; }
+    [[nodiscard]] std::size_t count_until(GameTime time) const noexcept;
+    [[nodiscard]] std::size_t size() const noexcept { return hollow() ? 0 : size_; }
+    [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
+    [[nodiscard]] bool full() const noexcept { return size_ + (has_spare_ ? 1 : 0) == capacity_; }
     [[nodiscard]] std::size_t slots() const noexcept { return slots_; }
+    /// Cells in a row: the slots, rounded up to whole tiles.
+    [[nodiscard]] std::size_t width() const noexcept { return (slots_ + tile_width - 1) / tile_width * tile_width; }
+    /// The stamp of the newest row, or `earliest_time`.
+    [[nodiscard]] GameTime newest() const noexcept { return size() == 0 ? earliest_time : rows_[size_ - 1].stamp; }
+    /// The earliest stamp of the rows that have been dropped, or `never`.
+    [[nodiscard]] GameTime first_dropped() const noexcept { return first_dropped_; }
 
     Row& operator[](std::size_t row) noexcept { return rows_[row]; }
     const Row& operator[](std::size_t row) const noexcept { return rows_[row]; }
@@ -76,9 +100,19 @@ public:
         return {tiles_.data() + offset / tile_width, flags_.data() + offset, ages_.data() + offset};
     }
 
+    /// Asserts the invariants of the rows and of their cells.
+    void validate() const;
+
 private:
-    std::size_t slots_, size_ = 0;
-    std::pmr::vector<Row> rows_;
+    void drop_oldest() noexcept;
+    /// Moves the unused row `from` to `row`, and gives it its stamp.
+    void insert(std::size_t from, std::size_t row, GameTime stamp) noexcept;
+    void validate_cell(std::size_t row, std::size_t slot) const;
+
+    std::size_t slots_, capacity_, size_ = 0;
+    bool has_spare_ = false;
+    GameTime first_dropped_ = never;
+    std::pmr::vector<Row> rows_; ///< Those in use, then the unused. The last is the spare, if there is one.
     std::pmr::vector<Tile> tiles_;
     std::pmr::vector<std::uint16_t> flags_;
     std::pmr::vector<float> ages_;
