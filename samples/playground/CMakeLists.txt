@@ -36,12 +36,14 @@ target_link_libraries(legato_playground_game
     PRIVATE PkgConfig::enet)
 
 add_executable(legato_playground
+    games.cpp
     main.cpp
     window/arena_tab.cpp
     window/chart_tab.cpp
     window/net_graph.cpp
     window/painter.cpp
     window/sidebar.cpp
+    window/weather_box.cpp
     window/widgets.cpp
     window/window.cpp)
 legato_internal(legato_playground)

@@ -1,4 +1,4 @@
-// The command line, and the three ways to run: a window, a server alone, and a client with no window.
+// The command line, and the ways to run: a window, a server alone, and a client or a game with no window.
 
 #include "samples/playground/autopilot.hpp"
 #include "samples/playground/say.hpp"
@@ -12,10 +12,10 @@ namespace playground {
 namespace {
 
 struct Options {
-    bool serve = false, headless = false;
+    bool serve = false, headless = false, invite = false;
     std::optional<std::string> connect, network;
     std::optional<double> seconds;
-    std::string chart;
+    std::string chart, game = "arena";
     HostOptions host;
     Weather weather;
     MonitorOptions monitor;
@@ -49,6 +49,13 @@ void add_flags(CLI::App& app, Options& options) {
     auto* connect = app.add_option("--connect", options.connect, "Run only a client, of this server");
     connect->type_name("HOST:PORT")->excludes(serve);
     app.add_option("--seconds", options.seconds, "Stop after this long")->type_name("N")->check(up_to(1e9));
+    std::vector<std::string> names{"arena"};
+    for (const Game& game : games()) names.emplace_back(game.name);
+    auto* game = app.add_option("--game", options.game, "The game to start on")->type_name("NAME");
+    game->check(CLI::IsMember(names))->capture_default_str()->excludes(serve);
+    app.add_flag("--invite", options.invite, "With --game: start no bot, and wait on --port for another player")
+        ->needs(game)
+        ->excludes(connect);
 
     const auto for_server = [&](const char* flag, const char* type, auto& value, const char* help) {
         return app.add_option(flag, value, help)
@@ -77,7 +84,8 @@ void add_flags(CLI::App& app, Options& options) {
     auto* headless = for_client(app.add_flag("--headless", options.headless, "Open no window; an autopilot plays"));
     for_client(app.add_option("--chart", options.chart, "Open the chart tab on this .osu or .osz"))
         ->type_name("FILE")
-        ->excludes(headless);
+        ->excludes(headless)
+        ->excludes(game);
     for_client(app.add_flag("--log", options.monitor.log, "Print a line of figures for each frame"));
     for_client(app.add_flag("--cost", options.monitor.cost, "At the end, print the time that legato took in a frame"));
 }
@@ -97,7 +105,17 @@ void run(Options options) {
     // Whatever can be refused is refused before a port is opened.
     Address server = options.connect ? parse_address(*options.connect) : Address{};
     options.weather.network = find_network(options.network.value_or(options.connect ? "none" : "wifi"));
-    const auto window = options.headless ? nullptr : std::make_unique<Window>(options.weather, options.chart);
+    const GameSetup setup{options.weather, options.host.address, options.connect ? std::optional{server} : std::nullopt,
+                          options.invite};
+    const auto named = std::ranges::find(games(), options.game, &Game::name);
+    const Game* game = named == games().end() ? nullptr : &*named;
+    if (game != nullptr) {
+        if (options.headless) return game->run_headless(setup, running);
+        // The addresses are the game's. The arena, in its own tab, stays on loopback.
+        options.host.address = server = {};
+        options.connect.reset();
+    }
+    const auto window = options.headless ? nullptr : std::make_unique<Window>(setup, options.chart, game);
 
     const auto host = options.connect ? nullptr : std::make_unique<Host>(options.host);
     if (host) server = {host->address().host == "0.0.0.0" ? server.host : host->address().host, host->address().port};
@@ -117,7 +135,7 @@ void run(Options options) {
         std::this_thread::sleep_until(now + least_frame);
     }
     monitor.finish();
-    if (session.joins() == 0) throw std::runtime_error{"never joined " + to_string(server)};
+    if (game == nullptr && session.joins() == 0) throw std::runtime_error{"never joined " + to_string(server)};
 }
 
 } // namespace

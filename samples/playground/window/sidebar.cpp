@@ -4,14 +4,6 @@
 #include "samples/playground/window/painter.hpp"
 
 namespace playground {
-namespace {
-
-std::string describe(const legato::sim::Trace* network) {
-    if (network == nullptr) return "none";
-    return network->synthetic ? network->name + " (synthetic)" : network->name;
-}
-
-} // namespace
 
 void Sidebar::draw(const Rect& rect, Session& session, Host* host, const Keys& keys) {
     const Card card{"sidebar", rect, true};
@@ -38,26 +30,9 @@ void Sidebar::draw(const Rect& rect, Session& session, Host* host, const Keys& k
 }
 
 void Sidebar::draw_network(Session& session, const Keys& keys) {
-    heading("Bad network, each way");
-    ImGui::SetNextItemWidth(space_left().size().x);
-    if (ImGui::BeginCombo("##network", describe(weather_.network.get()).c_str())) {
-        if (ImGui::Selectable("none", !weather_.network)) weather_.network.reset();
-        for (const auto& network : builtin_networks())
-            if (ImGui::Selectable(describe(network.get()).c_str(), network == weather_.network))
-                weather_.network = network;
-        ImGui::EndCombo();
-    }
-    trace_box_.draw("or a trace that lab reads", keys,
-                    [&](const std::string& path) { weather_.network = find_network(path); });
-    slider("+ delay", weather_.delay_ms, 0, Weather::max_delay_ms, "%.0f ms");
-    slider("+ jitter", weather_.jitter_ms, 0, Weather::max_jitter_ms, "%.0f ms");
-    slider("+ loss", weather_.loss_percent, 0, Weather::max_percent, "%.0f%%");
-    slider("+ duplicates", weather_.duplicates_percent, 0, Weather::max_percent, "%.0f%%");
-    session.connection.set_link(weather_.link());
-
     const float half = (space_left().size().x - ImGui::GetStyle().ItemSpacing.x) / 2;
-    if (button("Stall", 'z', keys, half)) session.connection.stall(500ms);
-    hint("Holds back every packet for half a second.");
+    if (weather_.draw(keys, half)) session.connection.stall(WeatherBox::stall_length);
+    session.connection.set_link(weather_.link());
     ImGui::SameLine();
     if (button("Save trace", 't', keys, half)) {
         try {

@@ -2,8 +2,7 @@
 
 #include "samples/playground/comparison.hpp"
 #include "samples/playground/net/host.hpp"
-#include "samples/playground/net/weather.hpp"
-#include "samples/playground/window/widgets.hpp"
+#include "samples/playground/window/weather_box.hpp"
 
 namespace playground {
 
@@ -22,8 +21,7 @@ private:
     void draw_switches(const Keys& keys);
     static void draw_server(Session& session, Host* host, const Keys& keys);
 
-    Weather weather_;
-    FileBox trace_box_;
+    WeatherBox weather_;
     std::string saved_; ///< What came of saving a trace.
     bool save_failed_ = false;
 };

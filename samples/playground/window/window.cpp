@@ -140,33 +140,54 @@ private:
 };
 
 struct Window::Parts {
+    /// The games' tabs come after these.
+    static constexpr std::size_t arena_tab = 0, chart_tab = 1, first_game = 2;
+
+    GameSetup setup;
     ArenaTab arena;
     ChartTab chart;
-    bool chart_in_front;
+    std::size_t front = arena_tab;
+    std::unique_ptr<GameTab> game{};
     Display display{};
     std::optional<LocalTime> last_frame{};
 
+    /// Only the game that the command line names gets its addresses.
+    void show(std::size_t tab) {
+        if (std::exchange(front, tab) == tab) return;
+        game.reset();
+        if (tab >= first_game) game = games()[tab - first_game].open_tab(setup);
+        setup = {setup.weather};
+    }
+
     void draw_header(const Session& session, const Keys& keys) {
         const Rect row = space_left();
+        const std::size_t tabs = first_game + games().size();
         title("legato playground", colour::text);
         ImGui::SameLine(sidebar_width + 2 * gap + 2);
-        if (keys.hit('c')) chart_in_front = !chart_in_front;
-        for (const bool is_chart : {false, true}) {
+        if (keys.hit('c')) show(front == chart_tab ? arena_tab : chart_tab);
+        if (keys.hit('n')) show((front + 1) % tabs);
+        for (std::size_t tab = 0; tab < tabs; ++tab) {
+            const char* name = tab == arena_tab   ? "Arena"
+                               : tab == chart_tab ? "Chart"
+                                                  : games()[tab - first_game].title;
             ImGui::PushStyleColor(ImGuiCol_Button,
-                                  ImGui::GetColorU32(is_chart == chart_in_front ? ImGuiCol_TabActive : ImGuiCol_Tab));
-            if (ImGui::Button(is_chart ? "Chart" : "Arena", {90, 0})) chart_in_front = is_chart;
+                                  ImGui::GetColorU32(tab == front ? ImGuiCol_TabActive : ImGuiCol_Tab));
+            if (ImGui::Button(name, {100, 0})) show(tab);
             ImGui::PopStyleColor();
-            hint("C changes tabs.");
+            hint("N goes to the next tab. C goes to the chart and back.");
             ImGui::SameLine();
         }
-        label({row.max.x, row.min.y + 4}, {1, 0}, session.joined() ? colour::muted : colour::red,
-              fmt::format("{}   {:.0f} fps", session.status(), ImGui::GetIO().Framerate));
+        label({row.max.x, row.min.y + 4}, {1, 0}, game || session.joined() ? colour::muted : colour::red,
+              fmt::format("{}   {:.0f} fps", game ? game->status() : session.status(), ImGui::GetIO().Framerate));
         ImGui::NewLine();
     }
 };
 
-Window::Window(const Weather& weather, const std::string& chart)
-    : parts_{new Parts{ArenaTab{weather}, ChartTab{chart}, !chart.empty()}} {}
+Window::Window(const GameSetup& setup, const std::string& chart, const Game* game)
+    : parts_{new Parts{game != nullptr ? setup : GameSetup{setup.weather}, ArenaTab{setup.weather}, ChartTab{chart}}} {
+    if (game != nullptr) parts_->show(Parts::first_game + static_cast<std::size_t>(game - games().data()));
+    if (!chart.empty()) parts_->show(Parts::chart_tab);
+}
 
 Window::~Window() = default;
 
@@ -175,12 +196,18 @@ bool Window::play(LocalTime now, Session& session, Host* host) {
     if (!keys) return false;
     Parts& parts = *parts_;
     const Duration elapsed = now - std::exchange(parts.last_frame, now).value_or(now);
-    parts.arena.advance(now, elapsed, session, parts.chart_in_front ? Keys{} : *keys);
+    parts.arena.advance(now, elapsed, session, parts.front == Parts::arena_tab ? *keys : Keys{});
 
-    if (const auto& file = keys->dropped_file)
-        parts.chart_in_front = file->ends_with(".osu") || file->ends_with(".osz");
+    if (const auto& file = keys->dropped_file) {
+        if (file->ends_with(".osu") || file->ends_with(".osz"))
+            parts.show(Parts::chart_tab);
+        else if (!parts.game)
+            parts.show(Parts::arena_tab);
+    }
     parts.draw_header(session, *keys);
-    if (parts.chart_in_front)
+    if (parts.game)
+        parts.game->play(now, space_left(), *keys);
+    else if (parts.front == Parts::chart_tab)
         parts.chart.draw(space_left(), elapsed, *keys);
     else
         parts.arena.draw(space_left(), session, host, *keys);
