@@ -1,5 +1,5 @@
 find_package(glm REQUIRED)
-target_sources(legato_bench PRIVATE frame.cpp scene.cpp)
+target_sources(legato_bench PRIVATE frame.cpp guessed.cpp scene.cpp)
 target_link_libraries(legato_bench PRIVATE glm::glm)
 
 if(TARGET EnTT::EnTT)

@@ -3,6 +3,11 @@
 #include <legato/batch.hpp>
 
 #include <glm/mat4x4.hpp>
+#include <hwy/targets.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 
 namespace legato::bench {
 namespace {
@@ -60,9 +65,21 @@ LEGATO_FRAME_BENCHMARK(batch_by_slot, BySlot);
 LEGATO_FRAME_BENCHMARK(batch_poses, ToPoses);
 LEGATO_FRAME_BENCHMARK(batch_matrices, ToMatrices);
 
-[[maybe_unused]] const bool target_added = []() noexcept {
-    return benchmark::AddCustomContext("vector_target", PoseBatch::vector_target()), true;
-}();
+/// Forces the target that LEGATO_VECTOR_TARGET names, such as AVX2, on the batch and on `stream`.
+bool choose_target() noexcept {
+    if (const char* const wanted = std::getenv("LEGATO_VECTOR_TARGET")) {
+        for (const std::int64_t target : hwy::SupportedAndGeneratedTargets())
+            if (std::strcmp(hwy::TargetName(target), wanted) == 0) hwy::SetSupportedTargetsForTest(target);
+        if (std::strcmp(PoseBatch::vector_target(), wanted) != 0) {
+            std::fprintf(stderr, "LEGATO_VECTOR_TARGET: this machine has no vector target named %s\n", wanted);
+            std::exit(2);
+        }
+    }
+    benchmark::AddCustomContext("vector_target", PoseBatch::vector_target());
+    return true;
+}
+
+[[maybe_unused]] const bool target_chosen = choose_target();
 
 } // namespace
 } // namespace legato::bench

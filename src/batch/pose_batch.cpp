@@ -65,7 +65,7 @@ Outcome PoseBatch::push(Stamp stamp, ConstPoseSpan poses, const BatchPush& detai
     };
     const bool bad_baseline =
         details.absent.meaning == Absent::Meaning::unchanged && details.absent.baseline >= stamp.time;
-    stats_.invalid += bad_baseline ? 1 : 0;
+    stats_.invalid += bad_baseline ? 1U : 0U;
     if (bad_baseline && poses.size() == 0) return Outcome::invalid;
     if (const auto refused = all_refused(poses, details, size())) {
         count(*refused);
@@ -93,7 +93,7 @@ Outcome PoseBatch::push(Stamp stamp, ConstPoseSpan poses, const BatchPush& detai
     const bool late = row + 1 < ring_.size();
     count(stored);
     ++stats_.pushes;
-    stats_.reordered += late ? 1 : 0;
+    stats_.reordered += late ? 1U : 0U;
     if (stored.replaced) return Outcome::replaced;
     return late ? Outcome::inserted : Outcome::added;
 }
@@ -110,7 +110,7 @@ Outcome PoseBatch::despawn(Stamp stamp, std::size_t slot) {
     if (stamp.time == detail::never) return Outcome::added; // It will never come.
     if (stamp.time <= ring_.newest()) return place_despawn(stamp.time, slot);
     const Outcome outcome = announced_.add(ring_, slot, stamp.time);
-    stats_.premature += outcome == Outcome::full ? 1 : 0;
+    stats_.premature += outcome == Outcome::full ? 1U : 0U;
     return outcome == Outcome::full ? Outcome::premature : outcome;
 }
 
@@ -135,7 +135,7 @@ void PoseBatch::drop_after(GameTime limit) {
     ring_.truncate(kept);
     if (!ring_.has_spare() || announced_.latest() <= limit) return;
     announced_.remove_if(ring_, [&](std::size_t /*slot*/, GameTime time) {
-        stats_.premature += time > limit ? 1 : 0;
+        stats_.premature += time > limit ? 1U : 0U;
         return time > limit;
     });
     if (announced_.earliest() == detail::never) ring_.release_spare();

@@ -81,7 +81,7 @@ void Ring::insert(std::size_t from, std::size_t row, GameTime stamp) noexcept {
 
 void Ring::validate() const {
     if (hollow()) return;
-    LEGATO_ASSERT(size_ + (has_spare_ ? 1 : 0) <= capacity_, "the ring has more rows than places");
+    LEGATO_ASSERT(size_ + (has_spare_ ? 1U : 0U) <= capacity_, "the ring has more rows than places");
     for (std::size_t row = 0; row < capacity_; ++row) {
         LEGATO_ASSERT(std::ranges::count(rows_, row * width(), &Row::offset) == 1, "each row has cells of its own");
         if (row >= size_) continue;

@@ -79,7 +79,7 @@ public:
     [[nodiscard]] std::size_t count_until(GameTime time) const noexcept;
     [[nodiscard]] std::size_t size() const noexcept { return hollow() ? 0 : size_; }
     [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
-    [[nodiscard]] bool full() const noexcept { return size_ + (has_spare_ ? 1 : 0) == capacity_; }
+    [[nodiscard]] bool full() const noexcept { return size_ + (has_spare_ ? 1U : 0U) == capacity_; }
     [[nodiscard]] std::size_t slots() const noexcept { return slots_; }
     /// Cells in a row: the slots, rounded up to whole tiles.
     [[nodiscard]] std::size_t width() const noexcept { return (slots_ + tile_width - 1) / tile_width * tile_width; }
