@@ -15,8 +15,6 @@ namespace {
 constexpr std::size_t max_cells = 16'384;
 constexpr std::size_t max_number_length = 64;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 /// A spreadsheet's error cells, such as #N/A and #DIV/0!, begin as a comment does.
 bool is_comment(std::string_view text) {
     if (!text.starts_with('#') || text.starts_with("#N/A")) return false;
@@ -29,10 +27,7 @@ std::string plain_signs(std::string_view cell) {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 6> signs{
         {{"\u2212", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\u2009", " "}, {"\u2019", " "}, {"'", " "}}};
     std::string text{cell};
-    for (const auto& [from, to] : signs) {
-        for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at))
-            text.replace(at, from.size(), to);
-    }
+    for (const auto& [from, to] : signs) replace_all(text, from, to);
     return text;
 }
 

@@ -1,5 +1,6 @@
 #include "formats/file.hpp"
 
+#include "formats/gzip.hpp"
 #include "formats/text.hpp"
 
 #include <fmt/format.h>
@@ -38,8 +39,12 @@ Result<std::string> read_file(const fs::path& path, std::size_t max_bytes) {
     });
 }
 
+std::string short_name(const fs::path& path) {
+    return (path.extension() == ".gz" ? path.stem() : path).stem().string();
+}
+
 void require_text(std::string_view bytes) {
-    if (bytes.starts_with("\x1F\x8B")) fail("this file is compressed; unpack it with gunzip first");
+    if (is_gzip(bytes)) fail("this file is compressed; unpack it with gunzip first");
     if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
         fail("this is a workbook or a zip archive; save the table as CSV, or unpack it");
     }

@@ -15,6 +15,9 @@ inline constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 /// any of it is read.
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
+/// What to call a file: its name without the folder, ".gz" and the extension.
+[[nodiscard]] std::string short_name(const std::filesystem::path& path);
+
 /// Throws a Failure that names the cause if `bytes` are an archive, a workbook or otherwise no text.
 void require_text(std::string_view bytes);
 

@@ -2,6 +2,7 @@
 
 #include "formats/file.hpp"
 #include "formats/result.hpp"
+#include "formats/units.hpp"
 
 #include <legato/core/pose.hpp>
 #include <legato/core/time.hpp>
@@ -27,13 +28,15 @@ struct Keyframe {
 /// How one thing moved.
 struct Motion {
     std::string name;
-    bool synthetic = false;          ///< Generated, not recorded. Say so wherever it is shown.
-    std::vector<Keyframe> keyframes; ///< At least two, from time zero, with times that rise.
+    bool synthetic = false;               ///< Generated, not recorded. Say so wherever it is shown.
+    std::vector<Keyframe> keyframes;      ///< At least two, from time zero, with times that rise.
+    std::vector<std::string> assumptions; ///< What the file does not tell, and what was taken in its place.
     std::vector<Warning> warnings;
 };
 
-/// Reads a table with the columns t_ms, x and y. It may also have z, and all of qx, qy, qz and qw.
-Result<Motion> read_motion(const std::filesystem::path& path);
-Result<Motion> parse_motion(std::string_view bytes, std::string_view name);
+/// Reads a table with a time, x and y, and perhaps z and a quaternion: legato's own, TUM's or EuRoC's.
+/// `time_unit` is for a time whose column names none.
+Result<Motion> read_motion(const std::filesystem::path& path, std::optional<TimeUnit> time_unit = {});
+Result<Motion> parse_motion(std::string_view bytes, std::string_view name, std::optional<TimeUnit> time_unit = {});
 
 } // namespace legato::formats

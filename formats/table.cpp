@@ -1,6 +1,5 @@
 #include "formats/table.hpp"
 
-#include "formats/cells.hpp"
 #include "formats/number.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +12,7 @@ namespace legato::formats {
 namespace {
 
 constexpr std::size_t max_lines_above_header = 200;
+constexpr std::array separators{',', ';', '\t', '|', ' '};
 
 std::string simplified(std::string_view name) {
     std::string simple = lower_case(name);
@@ -21,9 +21,9 @@ std::string simplified(std::string_view name) {
 }
 
 bool means_blank(std::string_view cell) {
-    constexpr std::array<std::string_view, 14> words{"",     "-",   "\u2013", "\u2014", "na",      "n/a", "#n/a",
-                                                     "-nan", "nan", "null",   "none",   "timeout", "\\n", "lost"};
-    return std::ranges::find(words, lower_case(cell)) != words.end();
+    constexpr std::array<std::string_view, 15> words{"",    "-",    "\u2013", "\u2014", "na",  "n/a",  "#n/a", "-nan",
+                                                     "nan", "null", "none",   "*",      "\\n", "lost", "loss"};
+    return std::ranges::find(words, lower_case(cell)) != words.end() || tells_of_failure(cell);
 }
 
 std::size_t position_of(const Header& header, std::string_view name) {
@@ -35,14 +35,18 @@ std::size_t position_of(const Header& header, std::string_view name) {
     return static_cast<std::size_t>(std::ranges::find(header.names, simple) - header.names.begin());
 }
 
+Header header_of(Line line, char separator, std::vector<std::string> cells) {
+    Header header{.line = line, .separator = separator, .names = {}, .cells = std::move(cells)};
+    for (const std::string& cell : header.cells) header.names.push_back(simplified(cell));
+    return header;
+}
+
 class TableReader {
 public:
     TableReader(std::string_view text, const Header& header, std::span<const Column> columns)
-        : header_{header}, columns_{columns},
-          first_{text.substr(static_cast<std::size_t>(header.line.text.data() - text.data()) + header.line.text.size()),
-                 header.separator, header.line.number},
-          rows_{first_} {
-        for (const Column& column : columns) positions_.push_back(position_of(header, column.name));
+        : header_{header}, columns_{columns}, first_{rows_below(text, header)}, rows_{first_} {
+        for (const Column& column : columns)
+            positions_.push_back(column.position ? *column.position : position_of(header, column.name));
     }
 
     Table read(std::vector<Warning>& warnings) {
@@ -71,7 +75,9 @@ private:
 
     [[nodiscard]] bool repeats_header() const {
         const std::string_view first = cell(rows_, 0);
-        return !parse_number(first) && simplified(first) == header_.names[positions_[0]];
+        if (first.empty() || parse_number(first)) return false;
+        const std::string& name = header_.names[positions_[0]];
+        return name.empty() ? first == header_.cells[positions_[0]] : simplified(first) == name;
     }
 
     [[nodiscard]] bool cut_short() const {
@@ -93,6 +99,9 @@ private:
     double number(std::size_t column) {
         const std::string_view text = cell(rows_, column);
         const std::string_view name = columns_[column].name;
+        if (const auto& read = columns_[column].read) {
+            if (const auto value = read(text)) return *value;
+        }
         if (header_.separator == ',') {
             if (const auto plain = parse_number(text)) return *plain;
         }
@@ -144,21 +153,26 @@ private:
 
 bool Header::has(std::string_view name) const { return std::ranges::find(names, simplified(name)) != names.end(); }
 
-std::optional<Header> find_header(std::string_view text, std::span<const std::string_view> names) {
+bool tells_of_failure(std::string_view cell) {
+    constexpr std::array<std::string_view, 9> words{"timeout", "timedout",   "unreach", "fail", "error",
+                                                    "noreply", "noresponse", "expired", "lost"};
+    const std::string simple = simplified(cell);
+    return std::ranges::any_of(words, [&](std::string_view word) { return simple.find(word) != std::string::npos; });
+}
+
+std::optional<Header> find_header(std::string_view text, const std::function<int(const Header&)>& merit_of) {
     std::optional<Header> best;
-    std::ptrdiff_t most = 0;
+    int most = 0;
     Lines lines{text};
     for (auto line = lines.next(); line && line->number <= max_lines_above_header; line = lines.next()) {
         const bool commented = line->text.starts_with('#') && line->text.find_first_of(",;\t|") != 1;
-        for (const char separator : {',', ';', '\t', '|', ' '}) {
+        for (const char separator : separators) {
             // A first column that is named "#" keeps its place, as an empty name.
             Rows rows{line->text.substr(line->text.starts_with('#') ? 1 : 0), separator, 0};
             if (!rows.next()) continue;
-            Header header{.line = *line, .separator = separator, .names = {}};
-            for (const std::string_view cell : rows.cells()) header.names.push_back(simplified(cell));
+            Header header = header_of(*line, separator, {rows.cells().begin(), rows.cells().end()});
             // A title or a comment may mention the columns, so a real row of names counts for more.
-            const auto found = std::ranges::count_if(names, [&](std::string_view name) { return header.has(name); });
-            const auto merit = 3 * found - (separator == ' ' ? 1 : 0) - (commented ? 1 : 0);
+            const int merit = 3 * merit_of(header) - (separator == ' ' ? 1 : 0) - (commented ? 1 : 0);
             if (merit > most) {
                 most = merit;
                 best = std::move(header);
@@ -166,6 +180,36 @@ std::optional<Header> find_header(std::string_view text, std::span<const std::st
         }
     }
     return best;
+}
+
+std::optional<Header> find_header(std::string_view text, std::span<const std::string_view> names) {
+    return find_header(text, [&](const Header& header) {
+        return static_cast<int>(std::ranges::count_if(names, [&](std::string_view name) { return header.has(name); }));
+    });
+}
+
+std::optional<Header> imply_header(std::string_view text,
+                                   const std::function<bool(std::span<const std::string_view>)>& is_data) {
+    Lines lines{text};
+    for (auto line = lines.next(); line && line->number <= max_lines_above_header; line = lines.next()) {
+        // A comma comes late, since it may be a decimal mark.
+        for (const char separator : {';', '\t', '|', ',', ' '}) {
+            Rows rows{line->text, separator, 0};
+            if (line->text.find(separator) == std::string_view::npos && separator != ' ') continue;
+            if (!rows.next() || !is_data(rows.cells())) continue;
+            // The first row may end in empty cells, which are not counted.
+            const auto marks = separator == ' ' ? 0 : std::ranges::count(line->text, separator);
+            std::vector<std::string> cells(std::max(rows.cells().size(), static_cast<std::size_t>(marks) + 1));
+            for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = fmt::format("column {}", i + 1);
+            return header_of({line->text.substr(0, 0), line->number}, separator, std::move(cells));
+        }
+    }
+    return std::nullopt;
+}
+
+Rows rows_below(std::string_view text, const Header& header) {
+    const auto start = static_cast<std::size_t>(header.line.text.data() - text.data());
+    return {text.substr(start + header.line.text.size()), header.separator, header.line.number};
 }
 
 Table read_table(std::string_view text, const Header& header, std::span<const Column> columns,

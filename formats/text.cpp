@@ -67,7 +67,7 @@ bool looks_like_utf16(std::string_view bytes, std::size_t high) {
 } // namespace
 
 std::size_t count_beyond_ascii(std::string_view bytes) noexcept {
-    return static_cast<std::size_t>(std::ranges::count_if(bytes, [](char c) { return (c & 0x80) != 0; }));
+    return static_cast<std::size_t>(std::ranges::count_if(bytes, is_beyond_ascii));
 }
 
 std::string valid_utf8(std::string_view bytes) {
@@ -127,6 +127,11 @@ std::string lower_case(std::string_view text) {
         if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
     }
     return lower;
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
 }
 
 } // namespace legato::formats

@@ -14,6 +14,9 @@ namespace legato::formats {
 /// `bytes` with everything that is not UTF-8 replaced by U+FFFD.
 [[nodiscard]] std::string valid_utf8(std::string_view bytes);
 
+[[nodiscard]] constexpr bool is_digit(char c) noexcept { return c >= '0' && c <= '9'; }
+[[nodiscard]] constexpr bool is_letter(char c) noexcept { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+[[nodiscard]] constexpr bool is_beyond_ascii(char c) noexcept { return (c & 0x80) != 0; }
 [[nodiscard]] std::size_t count_beyond_ascii(std::string_view bytes) noexcept;
 
 struct Line {
@@ -38,5 +41,7 @@ private:
 
 /// `text` with its ASCII letters in lower case.
 [[nodiscard]] std::string lower_case(std::string_view text);
+
+void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 } // namespace legato::formats

@@ -1,5 +1,6 @@
 #include "formats/trace.hpp"
 
+#include "formats/gzip.hpp"
 #include "formats/trace/draft.hpp"
 
 #include <fmt/format.h>
@@ -14,33 +15,73 @@ namespace {
 constexpr std::size_t head_bytes = std::size_t{64} * 1024;
 constexpr std::array<std::string_view, 4> column_names{"send_ms", "delay_ms", "stamp_ms", "arrival_ms"};
 
-TraceFormat detect(std::string_view head) {
-    const auto header = find_header(head, column_names);
-    if (header && header->has("send_ms") && header->has("delay_ms")) return TraceFormat::delay_table;
-    if (header && header->has("stamp_ms") && header->has("arrival_ms")) return TraceFormat::arrival_log;
-    if (trim(head).starts_with('{')) return TraceFormat::irtt;
-    if (looks_like_ping(head)) return TraceFormat::ping;
-    if (looks_like_mahimahi(head)) return TraceFormat::mahimahi;
-    if (header) {
+[[noreturn]] void refuse(std::string_view head) {
+    if (const auto motion = find_header(head, std::array<std::string_view, 4>{"x", "y", "tx", "ty"}))
+        fail(motion->line.number, "this is a motion, not a network trace; give it with --motion");
+    if (const auto header = find_header(head, column_names)) {
         fail(header->line.number, fmt::format("the header {} needs both send_ms and delay_ms, or both stamp_ms and "
-                                              "arrival_ms",
+                                              "arrival_ms. Or name its columns with --time-column and --delay-column",
                                               excerpt(header->line.text)));
     }
-    if (const auto motion = find_header(head, std::array<std::string_view, 1>{"t_ms"}); motion && motion->has("x")) {
-        fail(motion->line.number, "this is a motion, not a network trace; give it with --motion");
-    }
     const auto first = Lines{trim(head)}.next();
-    fail(fmt::format("not a network trace: it starts with {}. Expected a table with the header send_ms,delay_ms or "
-                     "stamp_ms,arrival_ms, the output of ping, irtt's JSON, or a Mahimahi file",
+    fail(fmt::format("not a network trace: it starts with {}. Expected the output of ping, fping, PsPing, "
+                     "Test-Connection, PingPlotter or irtt, a Mahimahi file, or a table. If it is a table, name its "
+                     "columns with --time-column and --delay-column",
                      excerpt(first ? first->text : "")));
 }
 
-Draft read_draft(TraceFormat format, std::string_view text) {
-    if (format == TraceFormat::ping) return read_ping(text);
-    if (format == TraceFormat::irtt) return read_irtt(text);
-    if (format == TraceFormat::mahimahi) return read_mahimahi(text);
-    const Header header = *find_header(text.substr(0, 3 * head_bytes), column_names);
-    return format == TraceFormat::delay_table ? read_delay_table(text, header) : read_arrival_log(text, header);
+TraceFormat detect(std::string_view head, const TraceHints& hints) {
+    const auto header = find_header(head, column_names);
+    if (header && header->has("send_ms") && header->has("delay_ms"))
+        return hints.describe_a_table() ? TraceFormat::latency_table : TraceFormat::delay_table;
+    if (header && header->has("stamp_ms") && header->has("arrival_ms") && !hints.delay_column)
+        return TraceFormat::arrival_log;
+    if (trim(head).starts_with('{')) return TraceFormat::irtt;
+    if (looks_like_ping_plotter(head)) return TraceFormat::ping_plotter;
+    if (looks_like_test_connection(head)) return TraceFormat::test_connection;
+    if (looks_like_ping(head)) return TraceFormat::ping;
+    if (!hints.delay_column && looks_like_mahimahi(head)) return TraceFormat::mahimahi;
+    if (find_latency_header(head, hints)) return TraceFormat::latency_table;
+    refuse(head);
+}
+
+Draft read_draft(TraceFormat format, std::string_view text, const TraceHints& hints) {
+    const std::string_view head = text.substr(0, 3 * head_bytes); // Decoding can triple the bytes of the head.
+    switch (format) {
+    case TraceFormat::delay_table: return read_delay_table(text, *find_header(head, column_names));
+    case TraceFormat::arrival_log: return read_arrival_log(text, *find_header(head, column_names));
+    case TraceFormat::latency_table: {
+        const auto header = find_latency_header(head, hints);
+        if (!header) refuse(head);
+        return read_latency_table(text, *header, hints);
+    }
+    case TraceFormat::ping: return read_ping(text, hints);
+    case TraceFormat::test_connection: return read_test_connection(text, hints);
+    case TraceFormat::ping_plotter: return read_ping_plotter(text, hints);
+    case TraceFormat::irtt: return read_irtt(text);
+    case TraceFormat::mahimahi: break;
+    }
+    return read_mahimahi(text);
+}
+
+/// One command line serves several files, so a flag that does not fit one of them is no error.
+void warn_of_unused_hints(TraceFile& file, const TraceHints& hints) {
+    using enum TraceFormat;
+    const bool is_table = file.format == latency_table || file.format == ping_plotter;
+    const bool is_ping = file.format == ping || file.format == test_connection;
+    const auto unused = [&](bool given, const char* flag) {
+        if (given)
+            file.warnings.push_back(
+                {{}, 0, fmt::format("{} does not apply to {}, and was not used", flag, to_string(file.format))});
+    };
+    if (is_table) return;
+    unused(hints.probe_interval_ms && !is_ping, "--probe-interval");
+    unused(hints.time_column.has_value(), "--time-column");
+    unused(hints.delay_column && file.format != ping, "--delay-column");
+    unused(hints.time_unit.has_value(), "--time-unit");
+    unused(hints.delay_unit.has_value(), "--delay-unit");
+    unused(hints.round_trip && !(is_ping && *hints.round_trip),
+           hints.round_trip == true ? "--round-trip" : "--one-way");
 }
 
 Duration whole_microseconds(double ms) {
@@ -71,30 +112,36 @@ const char* to_string(TraceFormat format) noexcept {
     switch (format) {
     case TraceFormat::delay_table: return "send_ms,delay_ms table";
     case TraceFormat::arrival_log: return "stamp_ms,arrival_ms log";
+    case TraceFormat::latency_table: return "latency table";
     case TraceFormat::ping: return "ping output";
+    case TraceFormat::test_connection: return "Test-Connection output";
+    case TraceFormat::ping_plotter: return "PingPlotter export";
     case TraceFormat::irtt: return "irtt JSON";
     case TraceFormat::mahimahi: return "Mahimahi file";
     }
     return "unknown";
 }
 
-Result<TraceFile> parse_trace(std::string_view bytes, std::string_view name) {
+Result<TraceFile> parse_trace(std::string_view bytes, std::string_view name, const TraceHints& hints) {
     return reading(name, [&] {
+        std::string unpacked;
+        if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, max_trace_bytes);
         require_text(bytes);
         TraceFile file;
-        file.format = detect(decode_text(bytes.substr(0, head_bytes)));
-        Draft draft = read_draft(file.format, decode_text(bytes));
-        file.trace = {.name = std::filesystem::path{name}.stem().string(), .probes = checked_probes(draft)};
+        file.format = detect(decode_text(bytes.substr(0, head_bytes)), hints);
+        Draft draft = read_draft(file.format, decode_text(bytes), hints);
+        file.trace = {.name = short_name(name), .probes = checked_probes(draft)};
         file.assumptions = std::move(draft.assumptions);
         file.warnings = std::move(draft.warnings);
+        warn_of_unused_hints(file, hints);
         for (Warning& warning : file.warnings) warning.file = name;
         return file;
     });
 }
 
-Result<TraceFile> read_trace(const std::filesystem::path& path) {
+Result<TraceFile> read_trace(const std::filesystem::path& path, const TraceHints& hints) {
     const auto bytes = read_file(path, max_trace_bytes);
-    return bytes ? parse_trace(bytes.value(), path.string()) : bytes.error();
+    return bytes ? parse_trace(bytes.value(), path.string(), hints) : bytes.error();
 }
 
 Duration probe_spacing(const sim::Trace& trace) {

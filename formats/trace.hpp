@@ -2,6 +2,7 @@
 
 #include "formats/file.hpp"
 #include "formats/result.hpp"
+#include "formats/trace/hints.hpp"
 #include "sim/trace.hpp"
 
 #include <chrono>
@@ -15,7 +16,7 @@ namespace legato::formats {
 inline constexpr std::size_t max_trace_bytes = 256 * mebibyte;
 inline constexpr std::chrono::hours max_trace_duration{4};
 
-enum class TraceFormat { delay_table, arrival_log, ping, irtt, mahimahi };
+enum class TraceFormat { delay_table, arrival_log, latency_table, ping, test_connection, ping_plotter, irtt, mahimahi };
 
 /// A name for people, such as "ping output".
 [[nodiscard]] const char* to_string(TraceFormat format) noexcept;
@@ -29,9 +30,9 @@ struct TraceFile {
     std::vector<Warning> warnings;
 };
 
-/// Reads a recording of a network in any TraceFormat, which it tells by content.
-Result<TraceFile> read_trace(const std::filesystem::path& path);
-Result<TraceFile> parse_trace(std::string_view bytes, std::string_view name);
+/// Reads a recording of a network in any TraceFormat, which it tells by content. It may be packed with gzip.
+Result<TraceFile> read_trace(const std::filesystem::path& path, const TraceHints& hints = {});
+Result<TraceFile> parse_trace(std::string_view bytes, std::string_view name, const TraceHints& hints = {});
 
 /// The median time from one probe to the next. Zero with fewer than two.
 [[nodiscard]] Duration probe_spacing(const sim::Trace& trace);

@@ -57,7 +57,7 @@ need_display() { (need "${display_packages[@]}") || say "could not install Xvfb"
 # need_parts PART...: installs what these parts of the build need.
 need_parts() {
     local part packages=(g++ cmake ninja-build pkg-config libhwy-dev)
-    local readers=(libfmt-dev nlohmann-json3-dev libzip-dev liblzma-dev libcli11-dev)
+    local readers=(libfmt-dev nlohmann-json3-dev libzip-dev liblzma-dev zlib1g-dev libcli11-dev)
     for part; do
         case $part in
         TOOL) packages+=("${readers[@]}") ;;

@@ -19,6 +19,8 @@ std::optional<OutputFile> page_file(const LabOptions& options, const std::string
 
 /// Standard output holds nothing but the table under --csv, so what was assumed goes beside the warnings.
 void tell_doubts(const lab::Setup& setup, bool csv, const Console& console) {
+    for (const std::string& assumption : setup.motion.assumptions)
+        console.err << "assumed: " << escape_terminal(setup.motion.name + ": " + assumption) << '\n';
     for (const formats::Warning& warning : setup.motion.warnings) console.warn(warning);
     for (const lab::Network& network : setup.networks) {
         if (csv) {

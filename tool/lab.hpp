@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/trace/hints.hpp"
 #include "tool/console.hpp"
 
 #include <cstdint>
@@ -18,6 +19,8 @@ struct LabOptions {
     std::optional<std::string> out{}; ///< The page. With none it is legato-lab.html, and `csv` writes no page.
     bool csv = false;
     std::uint64_t seed = 1; ///< Of what is built in.
+    formats::TraceHints hints{};
+    std::optional<formats::TimeUnit> motion_time_unit{};
 };
 
 /// `legato lab`: replays a motion over networks, and tells what players would see and which settings to use.

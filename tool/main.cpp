@@ -76,13 +76,46 @@ void add_clock(CLI::App& app, const Console& console) {
     command.add_flag("--stats", options.stats, "Print the clock's figures to standard error at the end");
 }
 
+void add_lab_hints(CLI::App& command, LabOptions& options) {
+    const std::string group = "Where a file does not say";
+    legato::formats::TraceHints& hints = options.hints;
+    const auto add_unit = [&](const char* flag, std::optional<legato::formats::TimeUnit>& unit, const char* help) {
+        const auto set = [&unit](const std::string& name) { unit = legato::formats::unit_named(name); };
+        command.add_option_function<std::string>(flag, set, help)
+            ->check(CLI::IsMember({"s", "ms", "us", "ns"}))
+            ->group(group);
+    };
+    command.add_option("--probe-interval", hints.probe_interval_ms, "The time between probes")
+        ->type_name("MS")
+        ->group(group);
+    command.add_option("--time-column", hints.time_column, "When a probe was sent: a name, or a number from 1")
+        ->type_name("NAME")
+        ->group(group);
+    command.add_option("--delay-column", hints.delay_column, "Its delay; or a host of fping, or a hop of PingPlotter")
+        ->type_name("NAME")
+        ->group(group);
+    add_unit("--time-unit", hints.time_unit, "Of a table's times");
+    add_unit("--delay-unit", hints.delay_unit, "Of a table's delays");
+    CLI::Option* const one_way =
+        command.add_flag_callback(
+                   "--one-way", [&hints] { hints.round_trip = false; }, "A table's delays are one way")
+            ->group(group);
+    command.add_flag_callback(
+               "--round-trip", [&hints] { hints.round_trip = true; }, "They are round trips")
+        ->excludes(one_way)
+        ->group(group);
+    add_unit("--motion-time-unit", options.motion_time_unit, "Of the motion's times");
+}
+
 void add_lab(CLI::App& app, const Console& console) {
     CLI::App& command = *app.add_subcommand("lab", "Replay a motion over your networks, and get advice on settings");
     auto& options = runs(command, run_lab, console);
     command.add_option("TRACE", options.traces,
-                       "Recordings of networks: CSV (send_ms,delay_ms or stamp_ms,arrival_ms), the output of ping, "
-                       "irtt's JSON or Mahimahi files. With none, built-in synthetic networks");
-    command.add_option("--motion", options.motion, "CSV of t_ms,x,y,z,qx,qy,qz,qw. With none, a synthetic runner")
+                       "Recordings of networks: tables, Mahimahi files, or the output of ping, fping, PsPing, "
+                       "Test-Connection, PingPlotter or irtt. With none, built-in synthetic networks");
+    command
+        .add_option("--motion", options.motion,
+                    "CSV of t_ms,x,y,z,qx,qy,qz,qw, or TUM or EuRoC. With none, a synthetic runner")
         ->type_name("FILE");
     command.add_option("--send-rate", options.send_rate, "Snapshots a second, from 1 to 240")
         ->type_name("HZ")
@@ -96,6 +129,7 @@ void add_lab(CLI::App& app, const Console& console) {
     command.add_option("--seed", options.seed, "Of the built-in networks and motion")
         ->type_name("N")
         ->capture_default_str();
+    add_lab_hints(command, options);
 }
 
 void add_replay(CLI::App& app, const Console& console) {

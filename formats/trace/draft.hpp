@@ -4,6 +4,7 @@
 
 #include "formats/result.hpp"
 #include "formats/table.hpp"
+#include "formats/trace/hints.hpp"
 
 #include <optional>
 #include <string>
@@ -36,14 +37,26 @@ struct Draft {
     void remove_drift();
 };
 
+inline constexpr const char* half_of_the_round_trip = "one way takes half of the round trip, and bears all of the loss";
+
 /// The middle of some values, of which there is at least one.
 [[nodiscard]] double median(std::vector<double> values);
 
 [[nodiscard]] Draft read_delay_table(std::string_view text, const Header& header);
 [[nodiscard]] Draft read_arrival_log(std::string_view text, const Header& header);
 
+/// The header of a table that has a column of latency, by its name or by the hints.
+[[nodiscard]] std::optional<Header> find_latency_header(std::string_view text, const TraceHints& hints);
+[[nodiscard]] Draft read_latency_table(std::string_view text, const Header& header, const TraceHints& hints);
+
+[[nodiscard]] bool looks_like_ping_plotter(std::string_view text);
+[[nodiscard]] Draft read_ping_plotter(std::string_view text, const TraceHints& hints);
+
 [[nodiscard]] bool looks_like_ping(std::string_view text);
-[[nodiscard]] Draft read_ping(std::string_view text);
+[[nodiscard]] Draft read_ping(std::string_view text, const TraceHints& hints);
+
+[[nodiscard]] bool looks_like_test_connection(std::string_view text);
+[[nodiscard]] Draft read_test_connection(std::string_view text, const TraceHints& hints);
 
 [[nodiscard]] Draft read_irtt(std::string_view text);
 

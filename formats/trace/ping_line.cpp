@@ -1,11 +1,12 @@
 #include "formats/trace/ping_line.hpp"
 
-#include "formats/number.hpp"
 #include "formats/text.hpp"
+#include "formats/trace/ping_fields.hpp"
+#include "formats/units.hpp"
 
 #include <algorithm>
 #include <array>
-#include <string>
+#include <span>
 
 namespace legato::formats {
 namespace {
@@ -13,91 +14,202 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 constexpr std::size_t max_line_length = 1000;
 
-/// How Windows tells of a lost probe, in English, German, French and Spanish. Accented letters are avoided, since a
-/// console saves them in its own code page.
-constexpr std::array<std::string_view, 14> loss_phrases{
-    "timed out",         "unreachable",      "general failure",    "transmit failed",       "ttl expired",
-    "berschreitung der", "nicht erreichbar", "allgemeiner fehler", "attente de la demande", "impossible de joindre",
-    "faillance g",       "tiempo de espera", "inaccesible",        "error general"};
+/// Losses that have no full stop to show them, or that carry a time as a reply does.
+constexpr std::array<std::string_view, 6> loss_phrases{"timed out",       "unreachable", "general failure",
+                                                       "transmit failed", "ttl expired", "no response"};
 
-/// Takes a number off the front of `text`.
-std::optional<double> take_number(std::string_view& text) {
-    std::string digits{text.substr(0, text.find_first_not_of("0123456789.,"))};
-    if (digits.ends_with(',')) digits.pop_back();
-    text.remove_prefix(digits.size());
-    std::ranges::replace(digits, ',', '.');
-    return parse_number(digits);
+bool has(std::string_view text, std::string_view phrase) { return text.find(phrase) != npos; }
+
+std::int64_t as_count(double number) { return static_cast<std::int64_t>(std::min(number, 1e15)); }
+
+/// In lower case, with the wide punctuation of Chinese and Japanese made narrow, and without a terminal's colours.
+std::string plain_text(std::string_view line) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> signs{
+        {{"\uFF0C", ", "}, {"\u3001", ", "}, {"\uFF1A", ": "}, {"\uFF1D", "="}, {"\uFF05", "%"}, {"\u00A0", " "}}};
+    std::string text = lower_case(trim(line).substr(0, max_line_length));
+    for (const auto& [from, to] : signs) replace_all(text, from, to);
+    for (auto at = text.find("\x1B["); at != npos; at = text.find("\x1B[", at))
+        text.erase(at, std::min(text.find_first_not_of("0123456789;", at + 2), text.size()) + 1 - at);
+    return text;
 }
 
-std::optional<double> number_after(std::string_view text, std::string_view key) {
-    const std::size_t at = text.find(key);
-    if (at == npos) return std::nullopt;
-    text.remove_prefix(at + key.size());
-    return take_number(text);
-}
-
-/// "time=22.5 ms", "Zeit=22ms" or "time<1ms". The summary's "Minimum = 21ms" has a space, and does not match.
-std::optional<double> round_trip(std::string_view text) {
-    for (std::size_t at = text.find_first_of("=<"); at != npos; at = text.find_first_of("=<", at + 1)) {
-        std::string_view rest = text.substr(at + 1);
-        const auto number = take_number(rest);
-        rest = trim(rest);
-        if (number && (rest.starts_with("ms") || rest.starts_with("мс")))
-            return text[at] == '<' ? *number / 2 : *number;
+/// Takes off what comes up to the end of a timestamp: "[1723489200.16]", a Unix time, or a time of day.
+void take_timestamp(std::string_view& text, PingLine& line) {
+    const bool bracket = text.starts_with('[');
+    std::string_view rest = text.substr(bracket ? 1 : 0);
+    const bool whole = !has(rest.substr(0, rest.find_first_not_of("0123456789.,")), ".");
+    if (const auto number = take_number(rest)) {
+        const auto unit = unit_of_unix_time(*number);
+        if (unit || (bracket && !whole && rest.starts_with(']'))) {
+            const double scale = in_milliseconds(unit.value_or(TimeUnit::seconds));
+            line.printed = {.ms = *number * scale, .resolution = whole ? scale : 0, .absolute = true};
+            text = rest;
+            return;
+        }
     }
-    return std::nullopt;
+    if (auto found = find_timestamp(text)) {
+        // Some loggers put the time last.
+        const auto start = static_cast<std::size_t>(found->rest.data() - text.data());
+        const bool trails = has(text.substr(0, start), "=") && !has(found->rest, "=");
+        line.printed = std::move(found->stamp);
+        if (!trails) text = found->rest;
+    }
 }
 
-std::optional<std::uint16_t> sequence(std::string_view text) {
-    for (const std::string_view key : {"seq=", "icmp_seq ", "icmp_req="}) {
-        const auto number = number_after(text, key);
-        if (number && *number < 1e15) return static_cast<std::uint16_t>(static_cast<std::uint64_t>(*number));
+/// "host : [3], 64 bytes, 46.0 ms (47.5 avg, 0% loss)", "host : [4], timed out (...)" or its summary.
+bool read_fping(std::string_view text, PingLine& line) {
+    const std::size_t split = text.rfind(" : ");
+    if (split == npos) return false;
+    const std::string_view host = trim(text.substr(0, split)), rest = text.substr(split + 3);
+    if (const auto sent = number_after(rest, "xmt/rcv/%loss = ")) {
+        line.kind = PingLine::Kind::summary;
+        line.transmitted = as_count(*sent);
+        if (const auto received = number_after(rest.substr(rest.find('=')), "/")) line.received = as_count(*received);
+    } else if (const auto sequence = number_after(rest, "["); sequence && has(rest, "], ")) {
+        const auto time = number_after(rest, "bytes, ");
+        line.kind = time ? PingLine::Kind::reply : PingLine::Kind::loss;
+        line.sequence = static_cast<std::uint16_t>(as_count(*sequence));
+        line.round_trip_ms = time.value_or(0);
+        line.duplicate = has(rest, "duplicate");
+    } else {
+        return false;
     }
-    return std::nullopt;
+    line.host = host.substr(host.find_last_of(" ]") + 1);
+    return true;
 }
 
-/// "[1723489200.167948]" or "14:03:59.167948", at the start of the line.
-void read_timestamp(std::string_view text, PingLine& line) {
-    if (text.starts_with('[')) {
-        text.remove_prefix(1);
-        const auto seconds = take_number(text);
-        if (seconds && text.starts_with(']')) line.printed_ms = *seconds * 1000;
-    } else if (text.size() > 9 && text[2] == ':' && text[5] == ':' && text[8] == '.') {
-        const auto hours = parse_number(text.substr(0, 2)), minutes = parse_number(text.substr(3, 2));
-        text.remove_prefix(6);
-        const auto seconds = take_number(text);
-        if (hours && minutes && seconds) line.printed_ms = ((*hours * 60 + *minutes) * 60 + *seconds) * 1000;
-        line.time_of_day = true;
+/// "40 packets transmitted, 37 received, +2 errors, 7.5% packet loss, time 7800ms". It is read outward from the
+/// percentage, since a prefix may hold numbers and commas too.
+bool read_unix_summary(std::string_view text, PingLine& line) {
+    std::vector<std::string_view> parts;
+    for (std::size_t end = 0; end != npos; text.remove_prefix(std::min(end + 2, text.size()))) {
+        end = text.find(", ");
+        if (const std::string_view part = trim(text.substr(0, end)); !has(part, "+") || parts.empty())
+            parts.push_back(part);
     }
+    const auto percent = std::ranges::find_if(parts, [](std::string_view part) { return has(part, "%"); });
+    if (percent - parts.begin() < 2 || percent == parts.end()) {
+        // A summary that was cut short still tells how many were sent.
+        const auto sent = has(parts[0], "packets transmitted") ? last_integer(parts[0]) : std::nullopt;
+        line.transmitted = as_count(sent.value_or(0));
+        return sent.has_value();
+    }
+    const auto sent = last_integer(percent[-2]), received = first_number(percent[-1]);
+    if (!sent || !received || *received > *sent) return false;
+    line.transmitted = as_count(*sent);
+    line.received = as_count(*received);
+    if (percent + 1 != parts.end() && !percent[1].empty() && !is_digit(percent[1].back())) // A unit ends it.
+        line.elapsed_ms = first_number(percent[1]);
+    return true;
+}
+
+/// Windows: "Sent = 40, Received = 37, Lost = 3", and "Minimum = 40ms, Maximum = 136ms, Average = 54ms".
+bool read_windows_summary(std::string_view text, std::span<const PingField> fields, PingLine& line) {
+    if (fields.size() < 3) return false;
+    fields = fields.last(3);
+    const auto is_of_reply = [](const PingField& field) { return field.is_hop_limit() || field.is_sequence(); };
+    if (!has(text, "= ") || std::ranges::any_of(fields, is_of_reply)) return false;
+    const bool are_times = std::ranges::all_of(fields, [](const PingField& f) { return f.after.starts_with("ms"); });
+    if (!are_times && fields[0].value == fields[1].value + fields[2].value) {
+        line.kind = PingLine::Kind::summary;
+        line.transmitted = as_count(fields[0].value);
+        line.received = as_count(fields[1].value);
+    }
+    return true;
+}
+
+/// Unix gives the sequence number, the hop limit and the time. Windows gives the size, the time and the hop limit, or
+/// over IPv6 the time alone.
+void read_fields(std::string_view text, std::span<const PingField> fields, PingLine& line) {
+    const auto named = std::ranges::find_if(fields, &PingField::is_sequence);
+    const auto spaced = number_after(text, "icmp_seq ");
+    if (named != fields.end() || spaced) line.sequence = as_count(spaced ? *spaced : named->value);
+    if (fields.empty()) return;
+
+    const std::size_t time_at = fields.size() - (fields.size() > 1 && fields.back().is_hop_limit() ? 2 : 1);
+    const auto time = fields[time_at].milliseconds();
+    if (!time || (!line.sequence && fields.size() == 1 && !has(text, ":"))) return;
+    if (!line.sequence && time_at >= 2 && time_at + 1 == fields.size() && fields[time_at - 1].value <= 255)
+        line.sequence = as_count(fields[time_at - 2].value);
+    line.kind = PingLine::Kind::reply;
+    line.round_trip_ms = *time;
+    line.fields = fields.size();
+    line.duplicate = has(text, "dup!") || has(text, "!)");
+}
+
+/// "Reply from host: 40.00ms" or "Connecting to host:443: from here:50000: 40.00ms".
+bool read_psping(std::string_view text, PingLine& line) {
+    const std::size_t colon = text.rfind(": ");
+    std::string_view rest = colon == npos ? "" : text.substr(colon + 2);
+    const auto time = take_number(rest);
+    if (!time || trim(rest) != "ms" || !has(text, "from ")) return false;
+    line.kind = PingLine::Kind::reply;
+    line.round_trip_ms = *time;
+    return true;
+}
+
+/// For a line that is neither a reply nor a summary.
+PingLine::Kind kind_of_words(std::string_view original, std::string_view text, const PingLine& line) {
+    using Kind = PingLine::Kind;
+    // A reply with no time was cut off, or was too small to carry one. It was not lost.
+    if (line.sequence) return has(text, "ttl=") || has(text, "bytes from") ? Kind::nothing : Kind::loss;
+    const auto is_wordy = [](char c) { return is_letter(c) || is_beyond_ascii(c); };
+    if (std::ranges::count_if(text, is_wordy) < 5 || has(text, "ping: send")) return Kind::nothing;
+    // PsPing gives the error of a connection on the next line.
+    if (has(text, "connecting to") && text.ends_with(':')) return Kind::nothing;
+
+    const bool has_digit = std::ranges::any_of(text, is_digit);
+    if (has_digit && text.ends_with(':')) return Kind::heading;
+    if (has_digit && (has(original, "PING6(") || (has(original, "PING ") && !has(original, "PING :"))))
+        return Kind::start;
+    if (text.starts_with("ping") && (has(text, "bytes of data") || has(text, "data bytes"))) return Kind::start;
+    const bool is_sentence = text.ends_with('.') || is_beyond_ascii(text.back());
+    return is_sentence && !has(text, "=") ? Kind::sentence : Kind::unknown;
 }
 
 } // namespace
 
 PingLine parse_ping_line(std::string_view line) {
-    const std::string lower = lower_case(trim(line).substr(0, max_line_length));
-    std::string_view text = lower;
-    const auto has = [&](std::string_view phrase) { return text.find(phrase) != npos; };
-
+    const std::string plain = plain_text(line);
+    std::string_view text = plain;
     PingLine result;
-    result.sequence = sequence(text);
-    read_timestamp(text, result);
-    if (const auto time = round_trip(text); time && (result.sequence || has(":"))) {
-        result.kind = PingLine::Kind::reply;
-        result.round_trip_ms = *time;
-        result.duplicate = has("dup!");
-    } else if (result.sequence) {
-        // A reply with no time was cut off, or was too small to carry one. It was not lost.
-        if (!has("bytes from")) result.kind = PingLine::Kind::loss;
-    } else if (has("packets transmitted")) {
-        result.kind = PingLine::Kind::summary;
-        result.elapsed_ms = number_after(text, ", time ");
-        result.transmitted = static_cast<std::int64_t>(std::min(take_number(text).value_or(0), 1e15));
-    } else if (std::ranges::any_of(loss_phrases, has) && !text.starts_with("ping: send")) {
+    take_timestamp(text, result);
+    text = trim(text);
+    if (read_fping(text, result) || read_psping(text, result)) return result;
+
+    const std::vector<PingField> fields = find_fields(text);
+    if (read_windows_summary(text, fields, result)) return result;
+    read_fields(text, fields, result);
+    if (!result.sequence && std::ranges::any_of(loss_phrases, [&](auto phrase) { return has(text, phrase); }) &&
+        !has(text, "ping: send")) {
         result.kind = PingLine::Kind::loss;
-    } else if (text.starts_with("ping") && (has("bytes of data") || has("data bytes"))) {
-        result.kind = PingLine::Kind::start;
+    } else if (result.kind == PingLine::Kind::reply) {
+        return result;
+    } else if (!result.sequence && read_unix_summary(text, result)) {
+        result.kind = PingLine::Kind::summary;
+    } else {
+        result.kind = kind_of_words(line.substr(0, max_line_length), text, result);
     }
+    result.answered = has(text, ":") && std::ranges::any_of(text, is_digit);
+    result.warm_ups = as_count(number_after(text, "(warmup ").value_or(0));
     return result;
+}
+
+std::size_t first_reply_length(std::string_view line) {
+    constexpr std::size_t two_short_replies = 60;
+    if (line.size() < two_short_replies) return line.size();
+    const std::string text = lower_case(line.substr(0, max_line_length));
+    const std::size_t first = text.find("ttl=");
+    if (first == npos || text.find("ttl=", first + 1) == npos) return line.size();
+
+    // The reply ends with its hop limit on Windows, and elsewhere with the time that follows.
+    const std::vector<PingField> fields = find_fields(text);
+    auto last = std::ranges::find_if(fields, &PingField::is_hop_limit);
+    if (last == fields.end()) return line.size();
+    const bool windows = last != fields.begin() && last[-1].milliseconds();
+    if (!windows && last + 1 != fields.end()) ++last;
+    const auto end = static_cast<std::size_t>(last->after.data() - text.data());
+    return windows ? end : std::min(text.find_first_of("0123456789[", end), text.size());
 }
 
 } // namespace legato::formats

@@ -1,25 +1,48 @@
 #pragma once
 
+// One line of ping, fping or PsPing. A line is told by its shape, since its words depend on the language, and on a code
+// page that the file does not name.
+
+#include "formats/timestamp.hpp"
+
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace legato::formats {
 
-/// What one line of ping's output says, on Linux, macOS, BusyBox or Windows.
 struct PingLine {
-    enum class Kind { other, start, reply, loss, summary };
+    enum class Kind {
+        nothing,  ///< Blank, or known to say nothing of a probe.
+        unknown,  ///< Not understood.
+        start,    ///< The first line of a run that numbers its probes.
+        heading,  ///< Ends in a colon. Windows puts one before its replies, and one after them.
+        reply,    ///< A probe came back.
+        loss,     ///< A probe did not.
+        sentence, ///< Words alone. Among replies with no numbers, this is how a loss is told.
+        summary,
+    };
 
-    Kind kind = Kind::other;
-    std::optional<std::uint16_t> sequence; ///< Windows has none.
-    std::optional<double> printed_ms;      ///< When the line was printed, with -D or --apple-time.
-    bool time_of_day = false;              ///< `printed_ms` starts again at midnight.
-    bool duplicate = false;
-    double round_trip_ms = 0;         ///< Of a reply.
-    std::int64_t transmitted = 0;     ///< Of a summary.
-    std::optional<double> elapsed_ms; ///< Of a summary on Linux.
+    Kind kind = Kind::nothing;
+    std::optional<Timestamp> printed{};
+    std::optional<std::uint16_t> sequence{}; ///< Windows has none.
+    std::string host{};                      ///< Only from fping, which can probe several at once.
+
+    double round_trip_ms = 0; ///< Of a reply.
+    std::size_t fields = 0;   ///< Of a reply: how many of "name=number" it has.
+    bool duplicate = false;   ///< Of a reply.
+    bool answered = false;    ///< Of a loss or sentence: a router sent it, so Windows counts it as received.
+
+    std::int64_t warm_ups = 0;              ///< Of PsPing's heading: probes that its summary leaves out.
+    std::int64_t transmitted = 0;           ///< Of a summary.
+    std::optional<std::int64_t> received{}; ///< Of a summary.
+    std::optional<double> elapsed_ms{};     ///< Of a summary on Linux.
 };
 
 [[nodiscard]] PingLine parse_ping_line(std::string_view line);
+
+/// The length of the first reply in `line`: all of it, unless the log has lost the line ends between several.
+[[nodiscard]] std::size_t first_reply_length(std::string_view line);
 
 } // namespace legato::formats

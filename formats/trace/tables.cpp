@@ -102,7 +102,7 @@ void add_losses(Draft& draft) {
 } // namespace
 
 Draft read_delay_table(std::string_view text, const Header& header) {
-    constexpr std::array columns{Column{"send_ms"}, Column{"delay_ms", true}};
+    const std::array columns{Column{"send_ms"}, Column{"delay_ms", true}};
     Draft draft;
     const Table table = read_table(text, header, columns, draft.warnings);
     draft.probes.reserve(table.rows());
@@ -127,7 +127,7 @@ Draft read_delay_table(std::string_view text, const Header& header) {
 }
 
 Draft read_arrival_log(std::string_view text, const Header& header) {
-    constexpr std::array columns{Column{"stamp_ms"}, Column{"arrival_ms", true}};
+    const std::array columns{Column{"stamp_ms"}, Column{"arrival_ms", true}};
     Draft draft;
     {
         const Table table = read_table(text, header, columns, draft.warnings);

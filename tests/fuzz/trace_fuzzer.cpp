@@ -6,10 +6,14 @@
 
 #include <algorithm>
 
-// One target for all five formats, since the reader tells them apart by content. Each has a seed.
+// One target for all the formats, since the reader tells them apart by content. Each has a seed.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace legato;
-    const auto file = formats::parse_trace(test::as_text(data, size), "input");
+    // The length chooses the flags, so that every seed stays a plain file.
+    formats::TraceHints hints;
+    if (size % 8 == 6) hints = {.probe_interval_ms = 20, .delay_column = "2"};
+    if (size % 8 == 7) hints = {.time_unit = formats::TimeUnit::seconds, .round_trip = true};
+    const auto file = formats::parse_trace(test::as_text(data, size), "input", hints);
     if (!file) {
         LEGATO_ASSERT(file.error().file == "input" && !file.error().cause.empty(), "an error names file and cause");
         return 0;

@@ -1,5 +1,8 @@
-legato_test(lab LIBRARIES legato_commands SOURCES
+find_package(ZLIB REQUIRED)
+legato_test(lab LIBRARIES legato_commands ZLIB::ZLIB SOURCES
     command_test.cpp
+    latency_table_test.cpp
+    ping_test.cpp
     reader_test.cpp)
 set_property(SOURCE command_test.cpp PROPERTY COMPILE_DEFINITIONS LEGATO_ROOT="${PROJECT_SOURCE_DIR}")
 

@@ -1,59 +1,15 @@
+#include "formats/gzip.hpp"
 #include "formats/motion.hpp"
 #include "formats/table.hpp"
-#include "formats/trace.hpp"
 
+#include "tests/lab/reading.hpp"
 #include "tests/support/reference.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 namespace legato::test {
 namespace {
-
-using namespace std::chrono_literals;
-using formats::TraceFile;
-using formats::TraceFormat;
-using testing::IsSubstring;
-
-TraceFile read(std::string_view text) { return formats::parse_trace(text, "a.txt").value(); }
-
-/// Such as "0:20 10:lost", in milliseconds.
-std::string probes_of(std::string_view text) {
-    std::ostringstream list;
-    for (const sim::Probe& probe : read(text).trace.probes) {
-        list << (list.tellp() > 0 ? " " : "") << 1000 * to_seconds(probe.sent) << ':';
-        probe.delay ? list << 1000 * to_seconds(*probe.delay) : list << "lost";
-    }
-    return list.str();
-}
-
-/// Everything that the reader assumed or warned of.
-std::string remarks(std::string_view text) {
-    const TraceFile file = read(text);
-    std::string all;
-    for (const std::string& assumption : file.assumptions) all += assumption + '\n';
-    for (const formats::Warning& warning : file.warnings) all += to_string(warning) + '\n';
-    return all;
-}
-
-template <class T>
-std::string refusal(const formats::Result<T>& result) {
-    return result ? "accepted" : to_string(result.error());
-}
-
-using Refusals = std::initializer_list<std::pair<std::string, const char*>>;
-
-void expect_refusals(Refusals cases) {
-    for (const auto& [text, cause] : cases)
-        EXPECT_PRED_FORMAT2(IsSubstring, cause, refusal(formats::parse_trace(text, "a.txt")));
-}
-
-std::string utf16(std::string_view ascii, bool big_endian) {
-    std::string bytes;
-    for (const char c : ascii) bytes += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
-    return bytes;
-}
 
 TEST(TraceTable, ReadsTheSameHoweverItWasSaved) {
     const std::string clean = "send_ms,delay_ms\n0,20.5\n10,\n1020.25,31\n";
@@ -87,7 +43,7 @@ TEST(TraceTable, NamesTheLineAndTheCause) {
     expect_refusals({
         {"", "a.txt: the file is empty"},
         {header, "a.txt:1: there are no rows"},
-        {"send_ms,rtt\n0,1\n", "a.txt:1: the header \"send_ms,rtt\" needs both"},
+        {"send_ms,size\n0,1\n", "a.txt:1: the header \"send_ms,size\" needs both"},
         {"send_ms,delay_ms,Delay_ms\n0,1,2\n", "2 columns named delay_ms"},
         {header + "0,1\n10,slow\n", "a.txt:3: delay_ms is \"slow\""},
         {header + "0,1\n10,inf\n", "a.txt:3: delay_ms is \"inf\""},
@@ -102,7 +58,7 @@ TEST(TraceTable, NamesTheLineAndTheCause) {
         {"t_ms,x,y\n0,0,0\n", "give it with --motion"},
         {"Dear diary\n", "not a network trace: it starts with \"Dear diary\""},
         {"PK\x03\x04....", "workbook"},
-        {"\x1F\x8B....", "gunzip"},
+        {"\x1F\x8B....", "this gzip file is damaged"},
     });
 }
 
@@ -154,58 +110,6 @@ TEST(ArrivalLog, ATornLastRowIsLeftOutAndARestartIsRefused) {
     expect_refusals({{log + "0,50120\n", "a.txt:4: the stamp moves by -50.05 s"}});
 }
 
-std::string reply(int sequence, int ms, const std::string& prefix = "") {
-    return prefix + "64 bytes from a: icmp_seq=" + std::to_string(sequence) + " ttl=60 time=" + std::to_string(ms) +
-           " ms\n";
-}
-
-TEST(Ping, LinuxTakesItsIntervalFromTheSummary) {
-    const std::string text = "PING a (192.0.2.7) 56(84) bytes of data.\n" + reply(2, 30) + reply(4, 50) + reply(3, 90) +
-                             "64 bytes from a: icmp_seq=4 ttl=60 time=99 ms (DUP!)\n\n"
-                             "4 packets transmitted, 3 received, 25% packet loss, time 60ms\n"
-                             "rtt min/avg/max/mdev = 30.0/56.6/90.0/24.9 ms\n";
-    EXPECT_EQ(probes_of(text), "0:lost 20:15 40:45 60:25");
-    EXPECT_PRED_FORMAT2(IsSubstring, "half of the round trip", remarks(text));
-}
-
-TEST(Ping, TimestampsGiveTheSendTimes) {
-    EXPECT_EQ(probes_of(reply(1, 30, "[1700000000.030] ") + "[1700000000.050] no answer yet for icmp_seq=2\n" +
-                        reply(3, 40, "[1700000000.090] ")),
-              "0:15 25:lost 50:20");
-    EXPECT_EQ(probes_of(reply(0, 30, "23:59:59.930 ") + reply(1, 40, "00:00:00.040 ")), "0:15 100:20");
-}
-
-TEST(Ping, AReplyAfterItsTimeoutOnMacIsNoLoss) {
-    EXPECT_EQ(probes_of("PING a (192.0.2.7): 56 data bytes\n" + reply(0, 30) + "Request timeout for icmp_seq 1\n" +
-                        reply(1, 1500) + "Request timeout for icmp_seq 2\n" + reply(3, 40)),
-              "0:15 1000:750 2000:lost 3000:20");
-}
-
-TEST(Ping, WindowsHasNoSequenceNumbers) {
-    const std::string english = "\r\nPinging a with 32 bytes of data:\r\nReply from a: bytes=32 time=30ms TTL=60\r\n"
-                                "Request timed out.\r\nReply from b: Destination host unreachable.\r\n"
-                                "Reply from a: bytes=32 time<1ms TTL=60\r\n\r\nPing statistics for a:\r\n"
-                                "    Minimum = 0ms, Maximum = 30ms, Average = 15ms\r\n";
-    EXPECT_EQ(probes_of(english), "0:15 1000:lost 2000:lost 3000:0.25");
-    EXPECT_EQ(probes_of("\xFF\xFE" + utf16(english, false)), probes_of(english));
-    EXPECT_EQ(probes_of("Antwort von a: Bytes=32 Zeit=30ms TTL=60\nZeit\x81"
-                        "berschreitung der Anforderung.\n"
-                        "Antwort von a: Bytes=32 Zeit=40ms TTL=60\n"),
-              "0:15 1000:lost 2000:20");
-    EXPECT_PRED_FORMAT2(IsSubstring, "a.txt:2: \"Time-out bij opdracht.\" was skipped",
-                        remarks("Antwoord van a: tijd=3 ms\nTime-out bij opdracht.\nAntwoord van a: tijd=4 ms\n"));
-}
-
-TEST(Ping, SequenceNumbersWrap) {
-    EXPECT_EQ(probes_of(reply(65534, 2) + reply(65535, 4) + reply(1, 6)), "0:1 1000:2 2000:lost 3000:3");
-}
-
-TEST(Ping, OfSeveralRunsTheLongestIsUsed) {
-    const std::string text = reply(1, 2) + reply(2, 2) + reply(1, 8) + reply(2, 8) + reply(3, 8);
-    EXPECT_EQ(probes_of(text), "0:4 1000:4 2000:4");
-    EXPECT_PRED_FORMAT2(IsSubstring, "a.txt:3: the file holds 2 runs", remarks(text));
-}
-
 std::string trip(int sent_ms, const std::string& lost, const std::string& delay = "") {
     return R"({"lost":")" + lost + R"(","timestamps":{"client":{"send":{"monotonic":)" + std::to_string(sent_ms) +
            R"(e6}}},"delay":{)" + delay + "}}";
@@ -225,6 +129,17 @@ TEST(Irtt, FallsBackOnTheRoundTripWhenTheClocksDifferOrAreMissing) {
               "0:15 20:20");
     EXPECT_EQ(probes_of(irtt(trip(0, "false", R"("rtt":30e6)") + ',' + trip(20, "false", R"("rtt":50e6)"))),
               "0:15 20:25");
+}
+
+TEST(Irtt, IsReadPackedAsItIsWritten) {
+    const std::string json = irtt(trip(0, "false", R"("rtt":30e6)") + ',' + trip(20, "true")), packed = gzip(json);
+    EXPECT_EQ(probes_of(packed), "0:15 20:lost");
+    EXPECT_EQ(probes_of(gzip(json.substr(0, 9)) + gzip(json.substr(9))), "0:15 20:lost");
+    EXPECT_EQ(formats::parse_trace(packed, "home.json.gz")->trace.name, "home");
+    expect_refusals({{packed.substr(0, packed.size() - 9), "a.txt: this gzip file ends too soon"}});
+    EXPECT_PRED_FORMAT2(IsSubstring, "too large when unpacked", refusal(formats::reading("a", [] {
+                            return formats::gunzip(gzip(std::string(2 * formats::mebibyte, ' ')), formats::mebibyte);
+                        })));
 }
 
 TEST(Irtt, NamesWhatIsWrong) {
@@ -249,6 +164,33 @@ TEST(Motion, ReadsPosesInTimeOrderWithUnitRotations) {
     const std::vector<formats::Keyframe> expected{{0ms, {{1, 2, 3}, {1, 0, 0, 0}}}, {10'500us, {{4, 5, 6}, {}}}};
     EXPECT_EQ(motion->keyframes, expected);
     EXPECT_EQ(formats::parse_motion("t_ms,x,y\n0,1,2\n5,3,4\n", "b.csv")->keyframes[1].pose, (Pose{{3, 4, 0}}));
+}
+
+TEST(Motion, TumAndEurocReadAsTheSameRowsInOurOwnForm) {
+    const auto own = formats::parse_motion("t_ms,x,y,z,qx,qy,qz,qw\n0,1,2,3,0,0,0,1\n50,4,5,6,0,0.6,0,0.8\n", "b.csv");
+    const std::string tum = "1305031102.1753 1 2 3 0 0 0 1\n1305031102.2253 4 5 6 0 0.6 0 0.8\n";
+    const std::string euroc = "1403636580838555648,1,2,3,1,0,0,0,9\n1403636580888555648,4,5,6,0.8,0,0.6,0,9\n";
+    for (const std::string& text : {
+             "# ground truth trajectory\n# file: 'x.bag'\n# timestamp tx ty tz qx qy qz qw\n" + tum,
+             tum,
+             gzip(tum),
+             std::string{"0 1 2 3 0 0 0 1\n0.05 4 5 6 0 0.6 0 0.8\n"},
+             "#timestamp, p_RS_R_x [m], p_RS_R_y [m], p_RS_R_z [m], q_RS_w [], q_RS_x [], q_RS_y [], q_RS_z [], "
+             "v_RS_R_x [m s^-1]\n" +
+                 euroc,
+             "#timestamp [ns],p_RS_R_x [m],p_RS_R_y [m],p_RS_R_z [m],q_RS_w [],q_RS_x [],q_RS_y [],q_RS_z [],v\n" +
+                 euroc,
+         }) {
+        EXPECT_EQ(formats::parse_motion(text, "b.txt")->keyframes, own->keyframes) << text;
+    }
+    EXPECT_PRED_FORMAT2(IsSubstring, "the columns are TUM's", formats::parse_motion(tum, "b.txt")->assumptions.at(0));
+}
+
+TEST(Motion, ATimeWithNoUnitNeedsTheFlag) {
+    const std::string text = "time,x,y\n0,0,0\n2,1,0\n";
+    EXPECT_PRED_FORMAT2(IsSubstring, "b.csv:1: \"time\" has no unit; give --motion-time-unit",
+                        refusal(formats::parse_motion(text, "b.csv")));
+    EXPECT_EQ(formats::parse_motion(text, "b.csv", formats::TimeUnit::seconds)->keyframes[1].time, 2s);
 }
 
 TEST(Motion, NamesTheLineAndTheCause) {
@@ -297,6 +239,23 @@ TEST(ReaderConformance, EachToolsOutputIsToldByContent) {
         EXPECT_EQ(std::ssize(trace.trace.probes), probes) << file;
         EXPECT_EQ(std::ranges::count(trace.trace.probes, std::optional<Duration>{}, &sim::Probe::delay), lost) << file;
     }
+}
+
+TEST(ReaderConformance, EachToolsFormOfTheSameProbesReadsAlike) {
+    LEGATO_NEED_REFERENCE("cases/files");
+    const auto probes_in = [](const char* file) {
+        return formats::read_trace(reference_path("cases/files") / file)->trace.probes;
+    };
+    const std::vector<sim::Probe> fast = probes_in("irtt.json.gz");
+    std::vector<sim::Probe> slow = fast;
+    for (sim::Probe& probe : slow) probe.sent *= 5;
+    ASSERT_EQ(slow.back().sent, 39s);
+    for (const char* file : {"ping-lines-run-together.txt", "ping-linux-de.txt", "ping-linux-zh.txt", "fping-D.txt"})
+        EXPECT_TRUE(probes_in(file) == fast) << file;
+    for (const char* file : {"ping-date-prefix.txt", "ping-windows-pt.txt", "ping-windows-ru.txt",
+                             "test-connection.txt", "pingplotter.csv", "timestamp-latency.csv"})
+        EXPECT_TRUE(probes_in(file) == slow) << file;
+    EXPECT_TRUE(probes_in("ping-linux-cs-outage.txt") == probes_in("ping-linux-en-outage.txt"));
 }
 
 TEST(ReaderConformance, EachRecordedMotionIsReadWhole) {

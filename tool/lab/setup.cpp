@@ -62,16 +62,18 @@ std::string weakness(const sim::Trace& trace, Duration spacing, Duration interva
     return causes;
 }
 
-/// Two minutes of probes, at least as dense as the snapshots.
+/// Two minutes of probes, as dense as the snapshots where the tool allows it. A default irtt server refuses less than
+/// 10 ms.
 std::string how_to_record(Duration interval) {
     const std::int64_t ms = std::min<std::int64_t>(interval / 1ms, 20);
-    return fmt::format("To record a better trace, run `ping -D -i {} -c {} HOST > trace.txt` on Linux, or `irtt client "
-                       "-i {}ms -d 2m -o trace.json HOST` on any system",
-                       static_cast<double>(ms) / 1000, 120'000 / ms, ms);
+    return fmt::format("To record a better trace, run `ping -D -i {0} -c {1} HOST > trace.txt` on Linux, `ping "
+                       "--apple-time -i {0} -c {1} HOST > trace.txt` on macOS, or `irtt client -i {2}ms -d 2m -o "
+                       "trace.json HOST` on any system, with `irtt server` on HOST",
+                       static_cast<double>(ms) / 1000, 120'000 / ms, std::max<std::int64_t>(ms, 10));
 }
 
-Network read_network(const std::string& path, TickRate send_rate) {
-    formats::TraceFile file = formats::read_trace(path).value();
+Network read_network(const std::string& path, const formats::TraceHints& hints, TickRate send_rate) {
+    formats::TraceFile file = formats::read_trace(path, hints).value();
     const Duration spacing = formats::probe_spacing(file.trace), interval = send_rate.interval();
     const std::string origin =
         fmt::format("{}, {:.5g} s", to_string(file.format), std::round(10 * to_seconds(file.trace.duration())) / 10);
@@ -106,7 +108,7 @@ std::vector<Network> read_networks(const LabOptions& options, TickRate send_rate
     const double rate = std::max(options.fps, options.send_rate);
     for (const std::string& path : options.traces) {
         progress.show("Reading", networks.size(), options.traces.size());
-        add_with_own_name(networks, read_network(path, send_rate));
+        add_with_own_name(networks, read_network(path, options.hints, send_rate));
         probes += networks.back().trace.probes.size();
         seconds += to_seconds(networks.back().trace.duration());
         if (probes > max_probes)
@@ -136,14 +138,16 @@ Setup set_up(const LabOptions& options, const Progress& progress) {
     require_range("--send-rate", options.send_rate, 1, 240);
     require_range("--fps", options.fps, 10, 1000);
     require_range("--entities", options.entities, 1, 100'000);
+    if (const auto ms = options.hints.probe_interval_ms; ms && !(*ms >= 0.1 && *ms <= 600'000))
+        formats::fail(fmt::format("--probe-interval is {}, but must be from 0.1 to 600000 milliseconds", *ms));
     if (options.traces.size() > max_traces) formats::fail(fmt::format("too many traces: the limit is {}", max_traces));
 
     const TickRate send_rate{static_cast<std::int32_t>(std::lround(options.send_rate * 1000)), 1000};
     if (const std::size_t most = max_kept_poses / capacity_for(send_rate);
         static_cast<std::size_t>(options.entities) > most)
         formats::fail(fmt::format("--entities is {}, but at this send rate the limit is {}", options.entities, most));
-    formats::Motion motion =
-        options.motion ? formats::read_motion(*options.motion).value() : builtin_motion(options.seed);
+    formats::Motion motion = options.motion ? formats::read_motion(*options.motion, options.motion_time_unit).value()
+                                            : builtin_motion(options.seed);
     return {.networks =
                 options.traces.empty() ? builtin_networks(options.seed) : read_networks(options, send_rate, progress),
             .motion = std::move(motion),

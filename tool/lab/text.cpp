@@ -12,7 +12,7 @@ std::string inputs(const Setup& setup) {
     for (const Network& network : setup.networks) {
         text += fmt::format("Network  {} ({})\n", escape_terminal(network.trace.name), network.origin);
         for (const std::string& assumption : network.assumptions)
-            text += fmt::format("         assumed: {}\n", assumption);
+            text += fmt::format("         assumed: {}\n", escape_terminal(assumption));
     }
     return text + fmt::format("Motion   {}{}\nGame     {}\n", escape_terminal(setup.motion.name),
                               setup.motion.synthetic ? " (synthetic)" : "", setup.summary);
