@@ -17,6 +17,7 @@ constexpr std::size_t max_number_length = 64;
 
 /// A spreadsheet's error cells, such as #N/A and #DIV/0!, begin as a comment does.
 bool is_comment(std::string_view text) {
+    if (text.starts_with("```")) return true; // The fence of a table that was pasted into a chat.
     if (!text.starts_with('#') || text.starts_with("#N/A")) return false;
     const std::size_t end = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
     return end == 1 || end == std::string_view::npos || (text[end] != '!' && text[end] != '?');

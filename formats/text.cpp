@@ -129,6 +129,22 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+std::string plain_text(std::string_view line) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 8> signs{{{"\uFF0C", ", "},
+                                                                                  {"\u3001", ", "},
+                                                                                  {"\uFF1A", ": "},
+                                                                                  {"\uFF1D", "="},
+                                                                                  {"\uFF05", "%"},
+                                                                                  {"\uFF08", "("},
+                                                                                  {"\uFF09", ")"},
+                                                                                  {"\u00A0", " "}}};
+    std::string text{line};
+    for (const auto& [from, to] : signs) replace_all(text, from, to);
+    for (auto at = text.find("\x1B["); at != std::string::npos; at = text.find("\x1B[", at))
+        text.erase(at, std::min(text.find_first_not_of("0123456789;", at + 2), text.size()) + 1 - at);
+    return text;
+}
+
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
     for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
         text.replace(at, from.size(), to);

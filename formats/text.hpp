@@ -42,6 +42,10 @@ private:
 /// `text` with its ASCII letters in lower case.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// One short line without a terminal's colours, and with ASCII for no-break spaces and for the wide punctuation of
+/// Chinese and Japanese.
+[[nodiscard]] std::string plain_text(std::string_view line);
+
 void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 } // namespace legato::formats

@@ -46,7 +46,8 @@ std::optional<TimeUnit> unit_of_unix_time(double time) noexcept {
 ColumnName::ColumnName(std::string_view cell) {
     char before = ' ';
     const auto in_word = [](char c) { return is_letter(c) || is_digit(c) || is_beyond_ascii(c); };
-    for (const char c : cell) {
+    constexpr std::size_t max_name_length = 200;
+    for (const char c : plain_text(cell.substr(0, max_name_length))) {
         const bool hump = before >= 'a' && before <= 'z' && c >= 'A' && c <= 'Z';
         if (in_word(c) && (!in_word(before) || hump)) words.emplace_back();
         if (in_word(c)) words.back() += c;

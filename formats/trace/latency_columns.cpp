@@ -62,14 +62,20 @@ bool is_value(std::string_view cell) { return !cell.empty() && (is_digit(cell.fr
 /// A title may name the latency too, but the row below a header has no more cells, and a value among them.
 bool heads_data(std::string_view text, const Header& row) {
     Rows below = rows_below(text, row);
-    return below.next() && below.cells().size() <= row.cells.size() && std::ranges::any_of(below.cells(), is_value) &&
-           (below.cells().size() > 1 || row.cells.size() == 1);
+    if (!below.next() || below.cells().size() > row.cells.size() || std::ranges::none_of(below.cells(), is_value))
+        return false;
+    // The empty cell of a lost probe is not counted, so the first rows may be narrow.
+    for (int more = 100; more > 0 && below.cells().size() == 1 && row.cells.size() > 1; --more) {
+        if (!below.next()) return false;
+    }
+    return below.cells().size() > 1 || row.cells.size() == 1;
 }
 
 int merit_as_header(std::string_view text, const Header& row, const TraceHints& hints) {
     bool names_delay = false, names_time = false;
     for (const std::string& cell : row.cells) {
-        const bool badly_split = cell.find_first_of(row.separator == ' ' ? ";\t|," : ";\t|") != std::string::npos;
+        const bool badly_split =
+            cell.find_first_of(row.separator == ' ' || row.cells.size() == 1 ? ";\t|," : ";\t|") != std::string::npos;
         if (badly_split || is_value(cell)) return 0;
         const ColumnName name{cell};
         names_delay = names_delay || merit_as_delay(name) > 0;

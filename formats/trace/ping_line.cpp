@@ -22,17 +22,6 @@ bool has(std::string_view text, std::string_view phrase) { return text.find(phra
 
 std::int64_t as_count(double number) { return static_cast<std::int64_t>(std::min(number, 1e15)); }
 
-/// In lower case, with the wide punctuation of Chinese and Japanese made narrow, and without a terminal's colours.
-std::string plain_text(std::string_view line) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> signs{
-        {{"\uFF0C", ", "}, {"\u3001", ", "}, {"\uFF1A", ": "}, {"\uFF1D", "="}, {"\uFF05", "%"}, {"\u00A0", " "}}};
-    std::string text = lower_case(trim(line).substr(0, max_line_length));
-    for (const auto& [from, to] : signs) replace_all(text, from, to);
-    for (auto at = text.find("\x1B["); at != npos; at = text.find("\x1B[", at))
-        text.erase(at, std::min(text.find_first_not_of("0123456789;", at + 2), text.size()) + 1 - at);
-    return text;
-}
-
 /// Takes off what comes up to the end of a timestamp: "[1723489200.16]", a Unix time, or a time of day.
 void take_timestamp(std::string_view& text, PingLine& line) {
     const bool bracket = text.starts_with('[');
@@ -170,7 +159,7 @@ PingLine::Kind kind_of_words(std::string_view original, std::string_view text, c
 } // namespace
 
 PingLine parse_ping_line(std::string_view line) {
-    const std::string plain = plain_text(line);
+    const std::string plain = lower_case(plain_text(trim(line).substr(0, max_line_length)));
     std::string_view text = plain;
     PingLine result;
     take_timestamp(text, result);

@@ -12,6 +12,12 @@ namespace {
 
 enum class Shell { unknown, version_5, version_7 };
 
+/// PowerShell 7 colours its header.
+std::string plain_row(const Line& line) {
+    constexpr std::size_t max_row_length = 1000;
+    return plain_text(line.text.substr(0, max_row_length));
+}
+
 std::vector<std::string_view> words_of(std::string_view line) {
     Rows rows{line, ' ', 0};
     return rows.next() ? rows.cells() : std::vector<std::string_view>{};
@@ -52,7 +58,7 @@ PingLine read_row_5(std::span<const std::string_view> words) {
 bool looks_like_test_connection(std::string_view text) {
     Lines lines{text};
     while (const auto line = lines.next()) {
-        if (shell_of_header(words_of(line->text)) != Shell::unknown) return true;
+        if (shell_of_header(words_of(plain_row(*line))) != Shell::unknown) return true;
     }
     return false;
 }
@@ -62,8 +68,9 @@ Draft read_test_connection(std::string_view text, const TraceHints& hints) {
     Shell shell = Shell::unknown;
     Lines lines{text};
     while (const auto source = lines.next()) {
-        auto found = find_timestamp(source->text);
-        const std::vector<std::string_view> words = words_of(found ? found->rest : source->text);
+        const std::string row = plain_row(*source);
+        auto found = find_timestamp(row);
+        const std::vector<std::string_view> words = words_of(found ? found->rest : row);
         if (const Shell named = shell_of_header(words); named != Shell::unknown) shell = named;
         PingLine line = shell == Shell::version_7 ? read_row_7(words) : read_row_5(words);
         if (found) line.printed = std::move(found->stamp);

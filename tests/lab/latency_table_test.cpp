@@ -27,6 +27,10 @@ TEST(LatencyTable, ReadsAnyNamesUnitsAndTimes) {
     }
 }
 
+TEST(LatencyTable, TheFirstProbeMayBeLostAndTheTableFenced) {
+    EXPECT_EQ(probes_of("```\ntimestamp,latency（ms）\n09:00:00,\n09:00:01,30\n```\n"), "0:lost 1000:15");
+}
+
 TEST(LatencyTable, SaysEachAssumptionWithItsFlag) {
     const std::string text =
         "timestamp,latency\n1940662800,30\n1940662800,32\n1940662801,34\n1940662801,36\n1940662802,38\n1940662802,40\n";

@@ -212,7 +212,8 @@ TEST(PsPing, ReadsTcpAndIcmp) {
 
 TEST(TestConnection, ReadsBothShells) {
     EXPECT_EQ(
-        probes_of("   Destination: a\n\nPing Source Address Latency BufferSize Status\n   (ms) (B)\n---- ------ "
+        probes_of("   Destination: a\n\n\x1B[32;1mPing Source Address Latency BufferSize Status\x1B[0m\n   (ms) "
+                  "(B)\n---- ------ "
                   "------- ------- ---------- ------\n"
                   " 1 PC * * * TimedOut\n 2 PC a 30 32 Success\n 3 PC b 0 * DestinationHost…\n 4 PC a 0 32 Success\n"),
         "0:lost 1000:15 2000:lost 3000:0.25");
