@@ -10,7 +10,9 @@ legato_timed(legato)
 target_sources(legato PRIVATE
     core/adaptive_decay.cpp
     core/assert.cpp
+    core/field_bridge.cpp
     core/foresight.cpp
+    core/outlook.cpp
     core/smoothing.cpp
     core/time.cpp)
 

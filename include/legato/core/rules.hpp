@@ -237,6 +237,13 @@ template <class Rules>
     return detail::Hermite<Rules>{rules};
 }
 
+/// Keeps `ReadMode::bridge` from guessing the fields of `rules`, such as health or the travel of a door. They blend as
+/// usual, and hold past the newest snapshot.
+template <class... Rules>
+[[nodiscard]] constexpr auto unguessed(const Rules&... rules) {
+    return detail::Unguessed<decltype(fields(rules...))>{fields(rules...)};
+}
+
 /// Names the field on which distance is measured, for snapping and adaptive decay: a number, a vector, a struct whose
 /// own rules name a field, or an array of those.
 template <class Owner, class Value>

@@ -100,6 +100,18 @@ struct Both : Rule {
     [[nodiscard]] constexpr bool same(const T& a, const T& b) const {
         return first.same(a, b) && rest.same(a, b);
     }
+    template <class T>
+    [[nodiscard]] constexpr Census census() const {
+        const Census own = first.template census<T>(), others = rest.template census<T>();
+        return {own.quads + others.quads, own.custom || others.custom};
+    }
+    template <class T, class Visit>
+    LEGATO_INLINE constexpr void for_each_guessed(T& out, const T& a, const T& b, FieldPlace place,
+                                                  const Visit& visit) const {
+        first.for_each_guessed(out, a, b, place, visit);
+        place.quad += first.template census<T>().quads;
+        rest.for_each_guessed(out, a, b, place, visit);
+    }
     [[nodiscard]] constexpr auto parent_rule() const {
         if constexpr (First::has_parent == inner && Rest::has_parent == inner)
             return TwoParents<decltype(first.parent_rule()), decltype(rest.parent_rule())>{
@@ -160,6 +172,15 @@ struct When : Rule {
     [[nodiscard]] constexpr bool same(const T& a, const T& b) const {
         return rule.same(a, b);
     }
+    template <class T>
+    [[nodiscard]] constexpr Census census() const {
+        return rule.template census<T>();
+    }
+    template <class T, class Visit>
+    LEGATO_INLINE constexpr void for_each_guessed(T& out, const T& a, const T& b, FieldPlace place,
+                                                  const Visit& visit) const {
+        rule.for_each_guessed(out, a, b, {place.quad, place.blends && test(a, b)}, visit);
+    }
     [[nodiscard]] constexpr auto parent_rule() const { return rule.parent_rule(); }
 };
 
@@ -173,6 +194,17 @@ struct Hermite : Inner {
     }
 };
 
+/// It hides its fields from bridging, and inherits the rest.
+template <class Inner>
+struct Unguessed : Inner {
+    template <class T>
+    [[nodiscard]] constexpr Census census() const {
+        return {};
+    }
+    template <class T, class Visit>
+    constexpr void for_each_guessed(T&, const T&, const T&, FieldPlace, const Visit&) const {}
+};
+
 template <class Array>
 concept Indexed = requires(Array& array) {
     std::size(array);
@@ -180,6 +212,11 @@ concept Indexed = requires(Array& array) {
 };
 template <class Array>
 using Element = std::remove_cvref_t<decltype(std::declval<Array&>()[0])>;
+
+/// How many elements bridging keeps room for. An array that owns memory has no size that its type tells.
+template <class Array>
+inline constexpr std::size_t guessed_elements =
+    (std::max)(sizeof(Array) / sizeof(Element<Array>), std::size_t{std::is_trivially_destructible_v<Array> ? 0 : 32});
 
 /// Applies `rule` to the elements of an array, paired by index. Those with no partner step.
 template <class Inner>
@@ -236,6 +273,20 @@ struct Each : Rule {
         for (std::size_t i = 0; i < shared(a, b); ++i)
             if (!rule.same(a[i], b[i])) return false;
         return std::size(a) == std::size(b);
+    }
+    template <class Array>
+    [[nodiscard]] constexpr Census census() const {
+        const Census own = rule.template census<Element<Array>>();
+        return {own.quads * guessed_elements<Array>, own.custom};
+    }
+    template <class Array, class Visit>
+    LEGATO_INLINE constexpr void for_each_guessed(Array& out, const Array& a, const Array& b, FieldPlace place,
+                                                  const Visit& visit) const {
+        for (std::size_t i = 0; i < shared(out, b) && i < guessed_elements<Array>; ++i) {
+            const bool paired = i < std::size(a);
+            rule.for_each_guessed(out[i], paired ? a[i] : b[i], b[i], {place.quad, place.blends && paired}, visit);
+            place.quad += rule.template census<Element<Array>>().quads;
+        }
     }
     [[nodiscard]] constexpr auto parent_rule() const {
         return ElementParents<decltype(rule.parent_rule())>{{}, rule.parent_rule()};

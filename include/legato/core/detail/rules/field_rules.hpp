@@ -73,6 +73,15 @@ struct Field : Rule {
     [[nodiscard]] constexpr bool same(const T& a, const T& b) const {
         return rule.same(a.*member, b.*member);
     }
+    template <class T>
+    [[nodiscard]] constexpr Census census() const {
+        return rule.template census<std::remove_cv_t<Value>>();
+    }
+    template <class T, class Visit>
+    LEGATO_INLINE constexpr void for_each_guessed(T& out, const T& a, const T& b, FieldPlace place,
+                                                  const Visit& visit) const {
+        rule.for_each_guessed(out.*member, a.*member, b.*member, place, visit);
+    }
     [[nodiscard]] constexpr auto parent_rule() const {
         return MemberParent<Owner, Value, decltype(rule.parent_rule())>{member, rule.parent_rule()};
     }
@@ -113,6 +122,11 @@ struct Moving : Field<Owner, Value, Inner> {
     template <class T, class Visit>
     constexpr void for_each_mover(const T&, const Visit& visit) const {
         visit(*this);
+    }
+    template <class T, class Visit>
+    LEGATO_INLINE constexpr void for_each_guessed(T& out, const T& a, const T& b, FieldPlace place,
+                                                  const Visit& visit) const {
+        visit(place, this->rule, out.*(this->member), a.*(this->member), b.*(this->member), rates(b));
     }
     template <class T>
     [[nodiscard]] constexpr bool finite(const T& state) const {

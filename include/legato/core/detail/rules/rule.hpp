@@ -14,6 +14,7 @@
 #include <legato/core/time.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <type_traits>
 
 namespace legato::detail {
@@ -36,6 +37,21 @@ enum Rank : int {
 
 /// The rank that a struct takes from one of its members.
 constexpr Rank lent(Rank of_member) noexcept { return of_member >= inner ? inner : lacks; }
+
+/// What bridging must remember for a rule set.
+struct Census {
+    std::size_t quads = 0; ///< One for each field that is guessed, or for each four numbers of a wider one.
+    bool custom = false;   ///< Some field has a blend function of the game's.
+};
+
+/// Where `for_each_guessed` has found a field.
+struct FieldPlace {
+    std::size_t quad = 0; ///< Its first, counted as in Census.
+    bool blends = true;   ///< False if it steps between the two states at hand.
+};
+
+/// Stands for the velocity of a field that declares none.
+struct NoRates {};
 
 /// Marks a type as a rule, and gives it nothing.
 struct Rule {};
@@ -90,12 +106,20 @@ struct Inert : Rule {
     [[nodiscard]] constexpr bool same(const T&, const T&) const {
         return true;
     }
+    template <class T>
+    [[nodiscard]] constexpr Census census() const {
+        return {};
+    }
+    /// Calls `visit(place, rule, out, a, b, rates)` for each field that bridging guesses, with the rule for its value,
+    /// its value in each of the three states, and its declared velocity in `b`.
+    template <class T, class Visit>
+    constexpr void for_each_guessed(T& /*out*/, const T& /*a*/, const T& /*b*/, FieldPlace, const Visit&) const {}
     /// What knows the state's parent and pose: see parent_rule.hpp.
     [[nodiscard]] constexpr NoParent parent_rule() const { return {}; }
 };
 
 struct IgnoreRule {
-    constexpr void operator()(const Rule&) const {}
+    constexpr void operator()(const auto&...) const {}
 };
 
 template <class R, class T>
@@ -113,6 +137,8 @@ concept HasEveryOperation = requires(const R& rule, T& out, const T& in, double 
     rule.finite(in);
     rule.breaks(in, in);
     rule.same(in, in);
+    rule.template census<T>();
+    rule.for_each_guessed(out, in, in, FieldPlace{}, IgnoreRule{});
     rule.parent_rule();
 };
 

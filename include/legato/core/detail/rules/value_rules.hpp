@@ -33,6 +33,10 @@ struct NumericRule : Inert {
         return within(all_numbers(v));
     }
     template <class V>
+    [[nodiscard]] constexpr Census census() const {
+        return {.quads = (std::tuple_size_v<decltype(all_numbers(std::declval<const V&>()))> + 3) / 4};
+    }
+    template <class V>
     [[nodiscard]] constexpr bool same(const V& a, const V& b) const {
         return all_numbers(a) == all_numbers(b);
     }
@@ -72,6 +76,11 @@ struct Linear : NumericRule {
         assign_all(value, [p = all_numbers(value), a = all_numbers(from), b = all_numbers(to), share](std::size_t i) {
             return offset_by(p[i], gap_between(a[i], b[i]) * share);
         });
+    }
+    template <class V, class Visit>
+    LEGATO_INLINE constexpr void for_each_guessed(V& out, const V& a, const V& b, FieldPlace place,
+                                                  const Visit& visit) const {
+        visit(place, *this, out, a, b, NoRates{});
     }
     template <class V>
     [[nodiscard]] double distance(const V& a, const V& b) const {
@@ -117,6 +126,11 @@ struct Periodic : NumericRule {
         store(value, [&, p = numbers_as<double>(value), a = numbers_as<double>(from),
                       b = numbers_as<double>(to)](std::size_t i) { return p[i] + way(b[i] - a[i], 0) * share; });
     }
+    template <class V, class Visit>
+    LEGATO_INLINE constexpr void for_each_guessed(V& out, const V& a, const V& b, FieldPlace place,
+                                                  const Visit& visit) const {
+        visit(place, *this, out, a, b, NoRates{});
+    }
     template <class V>
     [[nodiscard]] double distance(const V& a, const V& b) const {
         auto gaps = numbers_as<double>(b);
@@ -125,12 +139,12 @@ struct Periodic : NumericRule {
         return Linear{}.distance(decltype(gaps){}, gaps);
     }
 
-private:
     /// `gap`, give or take whole turns, as close to `expected` as it comes.
     [[nodiscard]] double way(double gap, double expected) const noexcept {
         return std::abs(gap - expected) <= period / 2 ? gap : expected + std::remainder(gap - expected, period);
     }
 
+private:
     [[nodiscard]] double phase(double value) const noexcept { return value - period * std::floor(value / period); }
 
     template <Real Number>
@@ -187,6 +201,11 @@ struct Rotation : NumericRule {
         if (same(from, to)) return;
         store(value,
               spin(numbers_as<double>(value), turn_between(numbers_as<double>(from), numbers_as<double>(to)), share));
+    }
+    template <class V, class Visit>
+    LEGATO_INLINE constexpr void for_each_guessed(V& out, const V& a, const V& b, FieldPlace place,
+                                                  const Visit& visit) const {
+        visit(place, *this, out, a, b, NoRates{});
     }
     /// In radians.
     template <class V>
@@ -274,6 +293,15 @@ struct Custom : Step {
     template <class V>
     constexpr void shift(V& value, const V& from, const V& to, double share) const {
         if (!same(from, to)) mix(value, to, V{value}, Between{.t = 1 - share});
+    }
+    template <class V>
+    [[nodiscard]] constexpr Census census() const {
+        return {.custom = true};
+    }
+    template <class V, class Visit>
+    LEGATO_INLINE constexpr void for_each_guessed(V& out, const V& a, const V& b, FieldPlace place,
+                                                  const Visit& visit) const {
+        visit(place, *this, out, a, b, NoRates{});
     }
     template <class V>
     [[nodiscard]] constexpr bool same(const V& a, const V& b) const {

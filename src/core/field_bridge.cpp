@@ -1,0 +1,55 @@
+#include <legato/core/detail/bridge/field_bridge.hpp>
+
+#include <legato/core/detail/base/saturate.hpp>
+
+#include <utility>
+
+namespace legato::detail {
+namespace {
+
+constexpr float faintest_sum = 1e-12F; // Cutting off here keeps denormal numbers, which are slow, out of the sums.
+constexpr float prior_keep = 0.25F;    // With little to go by, `keep` stays near 1,
+constexpr float prior_bend = 1e-5F;    // and `bend` near 0.
+constexpr double horizons_in_cap = 8;  // With a longer horizon than this, the clock would often run into the cap.
+
+} // namespace
+
+void FieldGuess::solve() noexcept {
+    for (float* sum : {&vv_, &vc_, &cc_, &vm_, &cm_})
+        if (std::abs(*sum) < faintest_sum) *sum = 0;
+
+    const float vv = vv_ + prior_keep, vm = vm_ + prior_keep, cc = cc_ * 1.001F + prior_bend;
+    const float determinant = vv * cc - vc_ * vc_;
+    if (!is_number(determinant) || !is_number(vm_) || !is_number(cm_) || determinant <= 0) {
+        vv_ = vc_ = cc_ = vm_ = cm_ = 0;
+        return;
+    }
+    bend_ = std::clamp((cm_ * vv - vm * vc_) / determinant, declared_ ? -1.0F : 0.0F, 1.0F);
+    keep_ = std::clamp((vm - bend_ * vc_) / vv, 0.0F, 1.0F);
+}
+
+GlideStep::GlideStep(Duration elapsed) noexcept {
+    const auto seconds = static_cast<float>(std::clamp(to_seconds(elapsed), 0.0, 10.0));
+    fade = -std::expm1(-seconds / bridging::glide_time);
+    least = bridging::least_glide * seconds;
+    most = bridging::most_glide * seconds;
+    rush = -std::expm1(-seconds / bridging::rush_time);
+}
+
+void RiskPool::close() noexcept {
+    weight_ = std::exchange(weights_, 0.0F);
+    if (weight_ > 0) risk_ = risks_ / weight_;
+    risks_ = 0;
+}
+
+Foresight RiskPool::foresight(Duration cap) const noexcept { return foresight_for(risk_, weight_, cap); }
+
+Foresight foresight_for(float risk, float weight, Duration cap) noexcept {
+    if (cap <= Duration::zero()) return {};
+    const float reach = std::max(bridging::reach_share / risk, bridging::least_reach);
+    return {.horizon = std::min(from_seconds(static_cast<double>(1 / risk)), scale(cap, horizons_in_cap)),
+            .reach = std::min(from_seconds(static_cast<double>(reach)), cap),
+            .weight = static_cast<double>(weight)};
+}
+
+} // namespace legato::detail
