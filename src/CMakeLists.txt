@@ -14,6 +14,7 @@ target_sources(legato PRIVATE
     core/foresight.cpp
     core/outlook.cpp
     core/smoothing.cpp
+    core/speed_watch.cpp
     core/time.cpp)
 
 target_sources(legato PRIVATE

@@ -41,6 +41,18 @@ bool settings_apply() {
     return classic.stats().delay == 100ms && duel.stats().delay < 100ms;
 }
 
+bool slow_motion_applies() {
+    const struct {
+        double timescale = 0.25;
+    } packet;
+    const legato::LocalTime now{};
+    legato::RenderClock clock;
+    // [speed]
+    clock.set_server_speed(now, packet.timescale); // 0.25 is slow motion, and 0 a pause.
+    // [/speed]
+    return clock.stats().server_speed == packet.timescale;
+}
+
 } // namespace
 
 int main() {
@@ -52,5 +64,5 @@ int main() {
                              static_cast<float>(legato::to_seconds(now)));
         client.on_frame(legato::LocalTime{now});
     }
-    return std::abs(drawn_x - 4.95F) < 0.015F && settings_apply() ? 0 : 1;
+    return std::abs(drawn_x - 4.95F) < 0.015F && settings_apply() && slow_motion_applies() ? 0 : 1;
 }

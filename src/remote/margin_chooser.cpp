@@ -15,17 +15,20 @@ struct Fading {
     float weight;
 };
 
-// One memory tells how the link is now, and the other what it is capable of.
+// Fitted to the recorded networks. One memory tells how the link is now, and the other what it is capable of.
 constexpr std::array fadings{Fading{3, 0.75F}, Fading{160, 0.25F}};
-constexpr float negligible = 1e-9F; // Cutting off here keeps denormal numbers, which are slow, out of the histograms.
 
-constexpr float refresh_seconds = 0.1F;
+// Not fitted.
+constexpr float negligible = 1e-9F; // Cutting off here keeps denormal numbers, which are slow, out of the histograms.
+constexpr float refreshseconds = 0.1F;
 constexpr Duration heaviest_frame = 50ms; // A hitch says no more about the link than an ordinary frame.
 constexpr Duration priced_at = 60ms;      // The delay at which `smoothness` is the price.
 constexpr double rungs_per_e = 32;        // So a rung is about 3%.
+constexpr Duration lowest_foot = 15ms;    // These keep the ladder's top beyond 750 ms,
+constexpr Duration highest_foot = 40ms;   // and its rungs fine, at any send rate.
 
-// The delay that the ladder starts from. The bounds keep its rungs fine, and its top beyond 750 ms, at any send rate.
-Duration foot(Duration interval) noexcept { return std::clamp<Duration>(interval, 15ms, 40ms); }
+// The delay that the ladder starts from.
+Duration foot(Duration interval) noexcept { return std::clamp(interval, lowest_foot, highest_foot); }
 
 // The lowest rung whose margin covers `lateness`.
 double rung_for(Duration lateness, Duration interval) noexcept {
@@ -38,9 +41,16 @@ double rung_for(Duration lateness, Duration interval) noexcept {
 bool MarginChooser::record(Duration overdue, Duration step, Duration interval) noexcept {
     const double rung = rung_for(overdue, interval);
     if (rung >= rungs) return false; // An outage: no margin would have helped.
-    fresh_.seconds[static_cast<std::size_t>(rung)] += static_cast<float>(to_seconds(std::min(step, heaviest_frame)));
-    fresh_.total += static_cast<float>(to_seconds(step));
-    return fresh_.total >= refresh_seconds;
+    if (rung > 0 && !before_wait_) before_wait_ = learnt_;
+    Histogram& frames = learnt_.fresh;
+    frames.seconds[static_cast<std::size_t>(rung)] += static_cast<float>(to_seconds(std::min(step, heaviest_frame)));
+    frames.total += static_cast<float>(to_seconds(step));
+    return frames.total >= refreshseconds;
+}
+
+void MarginChooser::end_wait(bool rested) noexcept {
+    if (rested && before_wait_) learnt_ = *before_wait_;
+    before_wait_.reset();
 }
 
 void MarginChooser::choose(Duration interval, Duration smoothness, Duration most) noexcept {
@@ -58,24 +68,25 @@ void MarginChooser::choose(Duration interval, Duration smoothness, Duration most
             extra_cost = 0;
         }
     }
-    margin_ = scale(foot(interval), std::expm1(static_cast<double>(best) / rungs_per_e));
+    learnt_.margin = scale(foot(interval), std::expm1(static_cast<double>(best) / rungs_per_e));
 }
 
 MarginChooser::Ladder MarginChooser::remember() noexcept {
+    auto& [fresh, memories, margin] = learnt_;
     Ladder shares{};
-    for (std::size_t index = 0; index < memories_.size(); ++index) {
-        Histogram& memory = memories_[index];
+    for (std::size_t index = 0; index < memories.size(); ++index) {
+        Histogram& memory = memories[index];
         const Fading fading = fadings[index];
-        const float kept = fading.seconds / (fading.seconds + fresh_.total);
-        memory.total = memory.total * kept + fresh_.total;
+        const float kept = fading.seconds / (fading.seconds + fresh.total);
+        memory.total = memory.total * kept + fresh.total;
         const float weight = fading.weight / memory.total;
         for (std::size_t rung = 0; rung < rungs; ++rung) {
-            const float seconds = memory.seconds[rung] * kept + fresh_.seconds[rung];
+            const float seconds = memory.seconds[rung] * kept + fresh.seconds[rung];
             memory.seconds[rung] = seconds > negligible ? seconds : 0;
             shares[rung] += seconds * weight;
         }
     }
-    fresh_ = {};
+    fresh = {};
     return shares;
 }
 

@@ -10,21 +10,27 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double most_slew = 0.098;        // Just inside the 10% at which a change of speed is taken to show.
+// Fitted to the recorded networks.
 constexpr Duration shorten_time = 1000ms;  // The time constant of the aim when the delay should be shorter,
 constexpr Duration lengthen_time = 3000ms; // and longer. That can wait: each stall lengthens it anyway.
 constexpr Duration follow_time = 130ms;    // The time constant with which the render time follows the aim.
-constexpr Duration jump_beyond = 100ms;    // To make up more than this would take over a second at full slew.
+constexpr Duration brake_after = 5ms;      // Braking starts when a snapshot is this overdue,
+constexpr double brake_patience = 0.1;     // plus this share of the margin,
+constexpr Duration brake_ramp = 20ms;      // and is full this much later.
+constexpr double reach_to_enter = 0.93;    // In cells: how far ahead of the aim a line may be to move up to it,
+constexpr double reach_to_stay = 0.98;     // and to stay on it.
 
-constexpr Duration brake_after = 5ms;  // Braking starts when a snapshot is this overdue,
-constexpr double brake_patience = 0.1; // plus this share of the margin,
-constexpr Duration brake_ramp = 20ms;  // and is full this much later.
-
-constexpr Duration finest_cell = 4ms;     // A finer grid gains too little.
-constexpr double grid_tolerance = 0.004;  // Lets in 59.94 frames a second against 60 snapshots.
-constexpr Duration short_of_line = 100us; // Room for rounding in the stamps.
-constexpr double reach_to_enter = 0.93;   // In cells: how far ahead of the aim a line may be to move up to it,
-constexpr double reach_to_stay = 0.98;    // and to stay on it.
+// Not fitted.
+constexpr double most_slew = 0.098;         // Just inside the 10% at which a change of speed is taken to show.
+constexpr Duration jump_beyond = 100ms;     // To make up more than this would take over a second at full slew.
+constexpr Duration longest_lag = 2500ms;    // Further behind, a jump waits for nothing but current snapshots.
+constexpr Duration recovery_time = 2s;      // After a change of the server's speed,
+constexpr double recovery_slew = 0.75;      // the clock may be this far off it,
+constexpr Duration recovered_within = 30ms; // until it is this near to its goal.
+constexpr Duration finest_cell = 4ms;       // A finer grid gains too little.
+constexpr int most_cells = 4;               // In a frame.
+constexpr double grid_tolerance = 0.004;    // Lets in 59.94 frames a second against 60 snapshots.
+constexpr Duration short_of_line = 100us;   // Room for rounding in the stamps.
 
 double ratio(Duration a, Duration b) noexcept { return to_seconds(a) / to_seconds(b); }
 
@@ -45,7 +51,7 @@ struct Grid {
 
 std::optional<Grid> common_grid(const Course& course) noexcept {
     if (!course.beat) return std::nullopt;
-    for (int cells = 1; cells <= 4 && *course.beat >= cells * finest_cell; ++cells) {
+    for (int cells = 1; cells <= most_cells && *course.beat >= cells * finest_cell; ++cells) {
         const double exact = cells * ratio(course.interval, *course.beat), whole = std::round(exact);
         if (whole >= 1 && std::abs(exact / whole - course.rate) < grid_tolerance)
             return Grid{scale(course.interval, 1 / whole), exact / whole};
@@ -62,19 +68,49 @@ Move Pilot::advance(const Course& course) noexcept {
         return {.time = reachable};
     }
 
-    // A jump waits until the snapshots are current, or a backlog that comes in pieces would cause one for each.
-    const bool current = target <= course.limit || course.overdue <= Duration{};
-    if (current && sub(reachable, add(*time_, scale(course.step, course.rate))) > jump_beyond) {
+    if (!course.paused && must_jump(target, course)) {
         time_ = aim_ = reachable;
         return {.time = reachable, .jumped = true};
     }
     if (course.step == Duration{}) return {.time = *time_, .speed = 0};
 
-    ease_aim(course);
-    const GameTime from = *time_, wanted = add(from, scale(course.step, speed_towards(align(course), course)));
-    time_ = std::max(from, std::min(wanted, course.limit));
+    // In a pause, what has arrived is played out, and nothing is guessed.
+    const GameTime from = *time_, wanted = add(from, scale(course.step, course.paused ? course.rate : steer(course)));
+    time_ = std::max(from, std::min(wanted, course.paused ? course.newest : course.limit));
     const double speed = ratio(sub(*time_, from), course.step);
-    return {.time = *time_, .speed = speed, .stalled = *time_ < wanted && speed < limit_speed(0, course.rate)};
+    const bool held = *time_ < wanted && speed < limit_speed(0, course.rate);
+    return {.time = *time_,
+            .speed = speed,
+            .stalled = held && !course.paused,
+            .waited = held ? scale(course.step, 1 - speed / course.rate) : Duration{}};
+}
+
+void Pilot::expect_change() noexcept { recovery_ = recovery_time; }
+
+bool Pilot::must_jump(GameTime target, const Course& course) const noexcept {
+    // It waits until the snapshots are current, or a backlog that comes in pieces would cause a jump for each.
+    if (target > course.limit && course.overdue > Duration{}) return false;
+    // Likewise it waits for a queue to drain, and for a new speed to be known and made up for.
+    const bool waits = (course.gaining || recovery_ > Duration{}) && course.step > Duration{};
+    const Duration behind = sub(std::min(target, course.limit), add(*time_, scale(course.step, course.rate)));
+    return behind > scale(waits ? longest_lag : jump_beyond, std::max(course.rate, 1.0));
+}
+
+// The speed for this frame.
+double Pilot::steer(const Course& course) noexcept {
+    if (recovery_ > Duration{}) {
+        aim_ = std::min(sub(course.link, course.delay), course.limit);
+        const Duration behind = sub(sub(course.link, course.delay), add(*time_, scale(course.step, course.rate)));
+        const Duration within = scale(recovered_within, course.rate);
+        recovery_ -= course.step;
+        if (behind > within || behind < -within) {
+            const double slew = recovery_slew * std::min(course.rate, 1.0);
+            return course.rate + std::clamp(pull(behind, follow_time, course.step), -slew, slew);
+        }
+    } else {
+        ease_aim(course);
+    }
+    return speed_towards(align(course), course);
 }
 
 void Pilot::ease_aim(const Course& course) noexcept {

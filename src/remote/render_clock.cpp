@@ -3,13 +3,15 @@
 #include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace legato {
 namespace {
 
 using namespace std::chrono_literals;
-using detail::add, detail::sub;
+using detail::add, detail::scale, detail::sub;
 
+// None of these is fitted.
 constexpr Duration assumed_interval = 50ms; // Until a second stamp tells.
 constexpr Duration default_most_margin = 400ms;
 constexpr Duration most_extrapolation = 5s; // So one false frame time cannot strand the clock in the future.
@@ -30,14 +32,46 @@ std::optional<Stamp> RenderClock::observe(LocalTime now, GameTime stamp) noexcep
         ++epoch_;
         stream_.reset();
     }
-    if (!stream_) stream_ = Stream{.link = {now, stamp}};
+    if (!stream_) stream_ = Stream{.link = {now, stamp, told_speed_}, .paused = told_speed_ == 0};
 
-    const GameTime newest = stream_->link.newest();
-    const bool new_cadence = stream_->cadence.observe(now, stamp, newest);
-    const bool new_link = stamp > newest && stream_->link.observe(now, stamp);
-    if (new_cadence || new_link) stream_->chooser = {};
+    learn(now, stamp, verdict == leap);
     ++stats_.snapshots;
     return Stamp{stamp, epoch_};
+}
+
+void RenderClock::learn(LocalTime now, GameTime stamp, bool leapt) noexcept {
+    using enum detail::LinkClock::News;
+    Stream& stream = *stream_;
+    const GameTime newest = stream.link.newest();
+    if (stamp > newest) {
+        // A long gap that ends in a punctual packet was a rest. More delay would not have shown anything in it.
+        const bool punctual = sub(stream.link.at(now), stamp) <= stream.cadence.interval();
+        stream.chooser.end_wait(punctual && stream.cadence.is_rest(sub(stamp, newest)));
+        frames_.note_arrival(now);
+
+        const auto news = stream.link.observe(now, stamp);
+        if (news != none) stream.chooser = {};
+        if (news == new_speed) {
+            stream.cadence.expect_change();
+            stream.pilot.expect_change();
+        }
+        stream.paused = stream.link.rate() == 0;
+    }
+    if (stream.link.rate() > 0 && stamp >= newest) stream.rate = stream.link.rate();
+    if (stream.cadence.observe(now, stamp, leapt ? stamp : newest)) stream.chooser = {};
+}
+
+Outcome RenderClock::set_server_speed(LocalTime now, double speed) noexcept {
+    if (!detail::SpeedWatch::can_tell(speed)) return Outcome::invalid;
+    if (std::exchange(told_speed_, speed) == speed || !stream_) return Outcome::replaced;
+
+    // Snapshots may now be further apart in server time, so speeding up before the next one comes would run dry.
+    stream_->link.tell(now, speed);
+    stream_->paused = stream_->paused || speed == 0;
+    if (speed > 0) stream_->rate = std::min(stream_->rate, speed);
+    stream_->cadence.expect_change();
+    stream_->pilot.expect_change();
+    return Outcome::replaced;
 }
 
 std::optional<RenderTime> RenderClock::advance(LocalTime now) noexcept {
@@ -50,12 +84,14 @@ std::optional<RenderTime> RenderClock::advance(LocalTime now) noexcept {
     move.jumped = move.jumped || new_epoch;
     count_frame(course, move);
     RenderTime time{move.time, epoch_, move.jumped};
+    time.waited = stream_->waited = add(stream_->waited, move.waited);
     time.buffered = move.time <= course.newest;
     return time;
 }
 
 RenderClockStats RenderClock::stats() const noexcept {
     RenderClockStats stats = stats_;
+    stats.server_speed = stream_ ? stream_->link.rate() : told_speed_;
     if (stream_) {
         stats.jitter = stream_->cadence.jitter();
         stats.send_interval = stream_->cadence.interval();
@@ -71,7 +107,7 @@ void RenderClock::reset() noexcept {
 }
 
 detail::Course RenderClock::plot_course(LocalTime now, Duration step) noexcept {
-    auto& [link, cadence, chooser, pilot] = *stream_;
+    auto& [link, cadence, chooser, pilot, rate, paused, waited] = *stream_;
     const Duration interval = cadence.interval() > Duration{} ? cadence.interval() : assumed_interval;
     const Duration least = not_negative(options_.fixed_delay.value_or(options_.min_delay));
     const Duration most =
@@ -79,17 +115,20 @@ detail::Course RenderClock::plot_course(LocalTime now, Duration step) noexcept {
 
     const GameTime link_time = link.at(now);
     const Duration overdue = sub(sub(link_time, link.newest()), interval);
-    if (chooser.record(overdue, step, interval))
-        chooser.choose(interval, not_negative(options_.smoothness), most - interval);
+    const auto local = [per_second = 1 / rate](Duration length) { return scale(length, per_second); };
+    if (!paused && chooser.record(local(overdue), step, local(interval)))
+        chooser.choose(local(interval), not_negative(options_.smoothness), local(most - interval));
 
     return {.step = step,
             .link = link_time,
-            .rate = link.rate(),
+            .rate = rate,
+            .gaining = link.gaining(now),
+            .paused = paused,
             .newest = link.newest(),
             .limit = add(link.newest(), std::clamp(options_.extrapolation, Duration{}, most_extrapolation)),
             .interval = interval,
-            .overdue = overdue,
-            .delay = std::clamp(interval + chooser.margin(), least, most),
+            .overdue = sub(overdue, scale(step, rate * frames_.blind_share())),
+            .delay = std::clamp(add(interval, scale(chooser.margin(), rate)), least, most),
             .least_delay = least,
             .most_delay = most,
             .beat = cadence.even() ? frames_.beat() : std::nullopt};

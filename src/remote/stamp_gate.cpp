@@ -9,9 +9,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration earliest = 500ms;   // A stamp may be this far ahead of what is expected,
-constexpr Duration latest = 2s;        // and this far behind the newest.
-constexpr Duration longest_leap = 10s; // A proven step forward of up to this stays on the same timeline.
+// None of these is fitted.
+constexpr Duration earliest = 500ms;     // A stamp may be this far ahead of what is expected,
+constexpr Duration latest = 2s;          // and this far behind the newest. Both grow in fast forward.
+constexpr Duration longest_leap = 10min; // A step forward of up to this stays on the same timeline.
 
 constexpr int proof_stamps = 3;
 constexpr Duration proof_time = 150ms;
@@ -24,9 +25,18 @@ constexpr Duration wary_proof_time = 2s;
 StampGate::Verdict StampGate::judge(LocalTime now, GameTime stamp, const LinkClock& link, Duration interval) noexcept {
     const GameTime expected = std::max(link.at(now), add(link.newest(), interval));
     const Duration ahead = sub(stamp, expected);
-    if (ahead <= earliest && sub(link.newest(), stamp) <= latest + interval) {
+    const double haste = std::max(link.rate(), 1.0);
+    if (ahead <= scale(earliest, haste) && sub(link.newest(), stamp) <= scale(latest, haste) + interval) {
         if (stamp > link.newest()) rival_.reset();
         return Verdict::accept;
+    }
+
+    // A link that has only just begun, or has been silent, is no witness against a leap: either side may have been
+    // loading. If the stamp is false after all, the true ones that follow will prove a restart.
+    const bool leaps = ahead > Duration{} && ahead <= longest_leap;
+    if (leaps && !link.live(now, interval)) {
+        rival_.reset();
+        return Verdict::leap;
     }
 
     hear_rival(now, stamp);
@@ -35,7 +45,7 @@ StampGate::Verdict StampGate::judge(LocalTime now, GameTime stamp, const LinkClo
     if (rival_->stamps < proof_stamps || sub(rival_->last_heard, rival_->since) < needed) return Verdict::refuse;
 
     rival_.reset();
-    if (ahead > Duration{} && ahead <= longest_leap) return Verdict::accept;
+    if (leaps) return Verdict::leap;
     last_restart_ = now;
     return Verdict::restart;
 }

@@ -18,6 +18,8 @@ using namespace std::chrono_literals;
 using detail::add;
 using detail::sub;
 
+// None of these is fitted.
+
 constexpr Duration longest_round_trip = 10s;
 constexpr Duration slice_length = 4s;
 /// The newest slices give the offset, and all of them the drift.
@@ -34,11 +36,16 @@ constexpr double least_noise = 0.0005;
 /// Drift that is usual between two clocks. Short or noisy evidence is pulled toward none.
 constexpr double usual_drift = 100e-6;
 
+/// Probes keep their beat at any speed, and their round trips tell a queue from a change of speed.
+constexpr detail::SpeedWatch::Caution probe_caution{.patience = 700ms, .least_change = 0.02};
+/// How far a measured speed may be off, in seconds per second. Bounds then loosen fast, so the newest count.
+constexpr double speed_error = 0.05;
+
 Duration middle(Duration low, Duration high) noexcept { return add(low, sub(high, low) / 2); }
 
 } // namespace
 
-ClockSync::ClockSync(const ClockSyncOptions& options) : options_{options} {
+ClockSync::ClockSync(const ClockSyncOptions& options) : options_{options}, watch_{probe_caution} {
     LEGATO_ASSERT(options.max_drift >= 0 && options.max_drift <= 0.1, "max_drift must be from 0 to 0.1");
 }
 
@@ -54,8 +61,16 @@ Outcome ClockSync::take(LocalTime now, const ClockProbe& probe) noexcept {
     if (sub(now, probe.sent) > longest_round_trip) return Outcome::stale;
     if (std::count(sent_.data(), sent_.data() + trip_count_, probe.sent) > 0) return Outcome::duplicate;
 
-    const Duration high = sub(probe.server_time.time_since_epoch(), probe.sent.time_since_epoch());
-    const Bracket bracket{.low = {now, sub(high, round_trip)}, .high = {probe.sent, high}};
+    const Duration excess = trip_count_ > 0 ? std::max(round_trip - stats_.min_round_trip, Duration{}) : Duration{};
+    if (watch_.observe({add(probe.sent, round_trip / 2), probe.server_time, excess})) start_over();
+    if (stats_.server_speed != 1 && watch_.speed() == 1) start_over();
+    stats_.server_speed = watch_.speed();
+
+    // By `now`, the server's clock has run on for at least as long as it held the probe.
+    const GameTime answered = add(probe.server_time, detail::scale(probe.held, stats_.server_speed));
+    const Bracket bracket{
+        .low = {now, sub(answered.time_since_epoch(), now.time_since_epoch())},
+        .high = {probe.sent, sub(probe.server_time.time_since_epoch(), probe.sent.time_since_epoch())}};
     if (slice_count_ > 0 && !agree(best_, bracket)) {
         if (!confirms_jump(bracket)) return Outcome::invalid;
         slice_count_ = 0;
@@ -67,10 +82,34 @@ Outcome ClockSync::take(LocalTime now, const ClockProbe& probe) noexcept {
     return Outcome::added;
 }
 
+Outcome ClockSync::set_server_speed(LocalTime now, double speed) noexcept {
+    if (!detail::SpeedWatch::can_tell(speed)) return Outcome::invalid;
+    if (speed == watch_.told()) return Outcome::replaced;
+    if (estimate_) {
+        const LocalTime changed = sub(now, stats_.min_round_trip / 2); // The news had to travel.
+        estimate_ = {changed, carried(*estimate_, changed)};
+    }
+    watch_.tell(speed);
+    stats_.server_speed = speed;
+    start_over();
+    return Outcome::replaced;
+}
+
+/// Bounds from before a change of speed prove nothing after it.
+void ClockSync::start_over() noexcept {
+    slice_count_ = 0;
+    doubts_ = 0;
+    stats_.drift = 0;
+}
+
+/// How far the speed may be off, besides drift.
+double ClockSync::uncertainty() const noexcept { return watch_.measured() ? speed_error : 0; }
+
 bool ClockSync::agree(const Bracket& older, const Bracket& newer) const noexcept {
     const LocalTime time = newer.low.time;
-    return sub(carried(older.low, time, -options_.max_drift), newer.high.offset) <= tolerance &&
-           sub(newer.low.offset, carried(older.high, time, options_.max_drift)) <= tolerance;
+    const double slack = options_.max_drift + uncertainty();
+    return sub(carried(older.low, time, -slack), carried(newer.high, time)) <= tolerance &&
+           sub(newer.low.offset, carried(older.high, time, slack)) <= tolerance;
 }
 
 bool ClockSync::confirms_jump(const Bracket& bracket) noexcept {
@@ -83,12 +122,14 @@ bool ClockSync::confirms_jump(const Bracket& bracket) noexcept {
 /// A bound as it stands at another time, moved by `slack` more for each second in between.
 Duration ClockSync::carried(const Bound& bound, LocalTime time, double slack) const noexcept {
     const double seconds = to_seconds(sub(time, bound.time));
-    return add(bound.offset, from_seconds(seconds * stats_.drift + std::abs(seconds) * slack));
+    return add(bound.offset,
+               from_seconds(seconds * (stats_.server_speed - 1 + stats_.drift) + std::abs(seconds) * slack));
 }
 
 ClockSync::Bracket ClockSync::tighter(const Bracket& older, const Bracket& newer) const noexcept {
-    return {.low = carried(older.low, newer.low.time, -ageing) > newer.low.offset ? older.low : newer.low,
-            .high = carried(older.high, newer.high.time, ageing) < newer.high.offset ? older.high : newer.high};
+    const double slack = (stats_.server_speed == 1 ? ageing : options_.max_drift) + uncertainty();
+    return {.low = carried(older.low, newer.low.time, -slack) > newer.low.offset ? older.low : newer.low,
+            .high = carried(older.high, newer.high.time, slack) < newer.high.offset ? older.high : newer.high};
 }
 
 void ClockSync::add_bracket(LocalTime now, const Bracket& bracket) noexcept {
@@ -97,7 +138,7 @@ void ClockSync::add_bracket(LocalTime now, const Bracket& bracket) noexcept {
         slice_start_ = now;
     }
     slices_.front() = tighter(slices_.front(), bracket);
-    stats_.drift = fit_drift();
+    stats_.drift = stats_.server_speed == 1 ? fit_drift() : 0;
 
     best_ = slices_.front();
     for (std::size_t i = 1; i < std::min(slice_count_, offset_slices); ++i) best_ = tighter(slices_[i], best_);
@@ -141,14 +182,18 @@ void ClockSync::add_round_trip(LocalTime sent, Duration round_trip) noexcept {
 }
 
 std::optional<GameTime> ClockSync::server_time(LocalTime time) const noexcept {
-    if (slice_count_ == 0) return std::nullopt;
-    return GameTime{add(time.time_since_epoch(), carried(estimate_, time))};
+    if (!estimate_) return std::nullopt;
+    // In a pause the offset falls exactly as fast as local time rises, which a double would round.
+    if (stats_.server_speed == 0) time = estimate_->time;
+    return GameTime{add(time.time_since_epoch(), carried(*estimate_, time))};
 }
 
 std::optional<LocalTime> ClockSync::local_time(GameTime time) const noexcept {
-    if (slice_count_ == 0) return std::nullopt;
-    const Duration ahead = sub(time, *server_time(estimate_.time));
-    return add(estimate_.time, sub(ahead, detail::scale(ahead, stats_.drift / (1 + stats_.drift))));
+    if (!estimate_) return std::nullopt;
+    const Duration ahead = sub(time, *server_time(estimate_->time));
+    const double speed = stats_.server_speed + stats_.drift;
+    if (speed > 0) return add(estimate_->time, sub(ahead, detail::scale(ahead, (speed - 1) / speed)));
+    return ahead > 0ms ? LocalTime::max() : ahead < 0ms ? LocalTime::min() : estimate_->time;
 }
 
 } // namespace legato

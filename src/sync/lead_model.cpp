@@ -15,6 +15,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// Only the shares of the memories are fitted, to the recorded networks.
+
 /// The floor is the second lowest of the slices, so one wild report does not move it.
 constexpr Duration slice_length = 100ms;
 /// About how long a client takes to hear of a slower route and stretch to it.
@@ -67,6 +69,12 @@ void LeadModel::add_transit(LocalTime now, Duration transit, bool arrived) noexc
     for (std::size_t back = 0; back < reaction_slices; ++back)
         low = std::min(low, lows_[(slices_ + lows_.size() - back) % lows_.size()]);
     recent_[(first_recent_ + recent_count_++) % recent_.size()] = {transit, *floor_, low, slices_};
+}
+
+void LeadModel::forget_floor() noexcept {
+    floor_.reset();
+    slices_ = 0;
+    recent_count_ = 0;
 }
 
 void LeadModel::update_floor(LocalTime now, Duration transit) noexcept {
@@ -131,7 +139,7 @@ Duration LeadModel::best_margin(Duration price, Duration least, Duration most) c
     }
 
     Duration best = least;
-    double lowest = std::numeric_limits<double>::infinity();
+    double lowest = std::numeric_limits<double>::max();
     for (std::int64_t bin = least / bin_width; bin <= most / bin_width; ++bin) {
         const double percent = 100 * static_cast<double>(missed[static_cast<std::size_t>(bin)]);
         const double cost = to_seconds(bin * bin_width) + to_seconds(price) * percent;

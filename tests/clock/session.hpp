@@ -27,6 +27,7 @@ public:
     double unevenness = 0;   ///< Each gap differs from the interval by up to this share.
     double server_speed = 1; ///< Server seconds in a real second.
     GameTime server_time{};
+    bool keeps_beat = false; ///< At another speed, snapshots leave as often in real time as before.
     bool sending = true;
     Duration local_offset{}; ///< Added to each reading of the client's clock.
     std::optional<RenderTime> drawn;
@@ -69,6 +70,15 @@ public:
         if (before && drawn && before->epoch == drawn->epoch && drawn->time < before->time)
             ADD_FAILURE() << "the clock ran backward";
         jumped_frames += drawn && drawn->jumped ? 1 : 0;
+    }
+
+    /// The server takes another speed, and the client hears of it as soon as a packet could tell it.
+    void change_speed(double speed, bool told) {
+        until_send_ = from_seconds(to_seconds(until_send_) * (keeps_beat ? 1 : server_speed / speed));
+        if (keeps_beat) interval = from_seconds(to_seconds(interval) * speed / server_speed);
+        server_speed = speed;
+        run(channel.link().options().delay);
+        if (told) clock.set_server_speed(now(), speed);
     }
 
     /// Plays frames for `length`, and scores them.

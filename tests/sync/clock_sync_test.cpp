@@ -142,6 +142,48 @@ TEST(ClockSync, FollowsAServerWhoseClockJumped) {
     }
 }
 
+/// The server's clock takes another speed, with no step.
+void change_speed(Prober& client, double speed) {
+    const GameTime before = client.truth(client.now);
+    client.drift = speed - 1;
+    client.offset += before - client.truth(client.now);
+}
+
+TEST(ClockSync, FollowsTheServersSpeedWhetherToldOrNot) {
+    for (const bool told : {true, false})
+        for (const double speed : {0.0, 0.25, 50.0 / 60, 2.0}) {
+            SCOPED_TRACE(testing::Message{} << speed << (told ? ", told" : ", untold"));
+            sim::Random random{1};
+            Prober client;
+            const auto probe = [&] { client.probe(random.uniform(20ms, 24ms), random.uniform(20ms, 24ms)); };
+            for (int i = 0; i < 100; ++i) probe();
+            for (const double next : {speed, 1.0}) {
+                change_speed(client, next);
+                if (told) {
+                    EXPECT_EQ(client.sync.set_server_speed(client.now + 20ms, next), Outcome::replaced);
+                    EXPECT_NEAR(client.error_ms(200ms), 0, 5);
+                }
+                for (int i = 1; i <= 100; ++i) {
+                    probe();
+                    if (i < 4 && !told) continue;
+                    ASSERT_NEAR(client.error_ms(250ms), 0, 8) << "probe " << i << " at speed " << next;
+                }
+                EXPECT_NEAR(client.sync.stats().server_speed, next, 0.005);
+            }
+        }
+}
+
+TEST(ClockSync, ACountdownAllowsForTheServersSpeed) {
+    Prober client;
+    client.probe(0ms, 0ms);
+    const GameTime kickoff = client.truth(client.now) + 1s;
+    EXPECT_EQ(client.sync.set_server_speed(client.now, -1), Outcome::invalid);
+    client.sync.set_server_speed(client.now, 0.5);
+    EXPECT_EQ(client.sync.local_time(kickoff), client.now + 2s);
+    client.sync.set_server_speed(client.now, 0);
+    EXPECT_EQ(client.sync.local_time(kickoff), LocalTime::max());
+}
+
 TEST(ClockSync, IsAsExactAfterAMonthAndOnAWallClock) {
     Prober client{.offset = 1'700'000'000s + 1ns, .now = LocalTime{720h}};
     for (int i = 0; i < 100; ++i) client.probe(20ms, 20ms);

@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include <limits>
 #include <numeric>
 
 namespace legato::test {
@@ -54,7 +55,9 @@ struct Match {
         while (const auto packet = down.receive(now)) pacer.observe(now, packet->payload);
         const std::optional<Pace> pace = pacer.advance(now);
         if (!pace) return;
-        EXPECT_TRUE(pace->jumped || (pace->ticks.first == last.ticks.last() + 1 && pace->time > last.time));
+        EXPECT_TRUE(pace->jumped ||
+                    (pace->ticks.first == last.ticks.last() + 1 &&
+                     (pace->time > last.time || (pace->time == last.time && pacer.stats().speed == 0))));
         last = *pace;
         if (!last.ticks.empty()) up.send(now, last.ticks.last());
         tally.jumps += last.jumped ? 1 : 0;
@@ -232,6 +235,99 @@ TEST(TickPacer, RidesOutAnOutageOfTheLink) {
     const auto after = match.run(3s);
     EXPECT_EQ(after.jumps + after.missed, 0);
     EXPECT_NEAR(match.lead_ms(), lead, 5);
+}
+
+/// Keeps inputs just in time at the server's present speed.
+void expect_in_step(Match& match, Duration length = 5s) {
+    const auto tally = match.run(length);
+    EXPECT_EQ(tally.jumps, 0);
+    EXPECT_LE(tally.missed, 1);
+    EXPECT_NEAR(match.pacer.stats().server_speed, match.server_speed, 0.02 * match.server_speed);
+    EXPECT_LT(to_ms(match.last.time - match.server_time) / match.server_speed, 75);
+}
+
+TEST(TickPacer, FollowsTheServersSpeedWhetherToldOrNot) {
+    for (const bool told : {true, false})
+        for (const double speed : {0.25, 0.5, 50.0 / 60, 0.93, 1.2, 2.0}) {
+            SCOPED_TRACE(testing::Message{} << speed << (told ? ", told" : ", untold"));
+            Match match{{.delay = 30ms, .jitter = 2ms}};
+            match.run(5s);
+            for (const double next : {speed, 1.0}) {
+                SCOPED_TRACE(next);
+                match.server_speed = next;
+                match.run(30ms);
+                if (told) {
+                    EXPECT_EQ(match.pacer.set_server_speed(match.now, next), Outcome::replaced);
+                }
+                match.run(1s);
+                EXPECT_NEAR(match.pacer.stats().server_speed, next, 0.1 * next);
+                match.run(told ? 0s : 4s);
+                expect_in_step(match);
+            }
+            EXPECT_EQ(match.pacer.stats().jumps, 0U);
+        }
+}
+
+TEST(TickPacer, StandsStillInAPauseThatItIsToldOf) {
+    Match match;
+    match.run(5s);
+    const auto change_speed = [&](double speed) {
+        match.server_speed = speed;
+        match.run(30ms);
+        match.pacer.set_server_speed(match.now, speed);
+        match.run(10ms);
+    };
+    change_speed(0);
+    const GameTime paused = match.last.time;
+    match.run(20s);
+    EXPECT_EQ(match.last.time, paused);
+    change_speed(1);
+    expect_in_step(match);
+    EXPECT_EQ(match.pacer.stats().jumps, 0U);
+}
+
+TEST(TickPacer, StopsForAPausedServerThatStillReports) {
+    Match match;
+    match.run(5s);
+    match.server_speed = 0;
+    const auto report_for = [&](Duration length) {
+        for (; length > 0s; length -= 50ms) {
+            match.down.send(match.now, match.inputs.report(match.server_time));
+            match.run(50ms);
+        }
+    };
+    report_for(1s);
+    const GameTime paused = match.last.time;
+    report_for(10s);
+    EXPECT_EQ(match.last.time, paused);
+    match.server_speed = 1;
+    match.run(2s);
+    expect_in_step(match);
+}
+
+TEST(TickPacer, RefusesASpeedThatCannotBe) {
+    TickPacer pacer;
+    for (const double speed : {-1.0, 17.0, std::numeric_limits<double>::quiet_NaN()})
+        EXPECT_EQ(pacer.set_server_speed({}, speed), Outcome::invalid);
+    EXPECT_EQ(pacer.stats().server_speed, 1);
+}
+
+TEST(TickPacer, TakesNewOptionsInPlay) {
+    Match match;
+    match.run(5s);
+    EXPECT_EQ(match.pacer.set_options({.min_margin = 300ms}), Outcome::invalid);
+    EXPECT_EQ(match.pacer.options().min_margin, 0ms);
+    EXPECT_EQ(match.pacer.set_options({.min_margin = 100ms}), Outcome::replaced);
+    const auto tally = match.run(5s);
+    EXPECT_EQ(tally.jumps + tally.missed, 0);
+    EXPECT_NEAR(match.lead_ms(), 130, 3);
+
+    EXPECT_EQ(match.pacer.set_options({.rate = TickRate{30}}), Outcome::replaced);
+    EXPECT_FALSE(match.pacer.advance(match.now));
+    match.pacer.observe(match.now, {.tick = 300});
+    const Pace first = match.pacer.advance(match.now).value();
+    EXPECT_TRUE(first.jumped);
+    EXPECT_EQ(first.ticks.first, 304);
 }
 
 TEST(TickPacer, OneWildReportChangesNothing) {

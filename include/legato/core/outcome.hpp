@@ -4,7 +4,8 @@
 
 namespace legato {
 
-/// What became of something that was handed in: a snapshot, an event, an input, an ack. A refusal changes nothing.
+/// What became of something that was handed in: a snapshot, an event, an input, an ack.
+/// What is refused is not kept, unless the call says otherwise: `InputBuffer::push` has a use for late inputs.
 enum class Outcome : std::uint8_t {
     added,     ///< Taken, in order.
     inserted,  ///< Taken, though something newer had come first.

@@ -37,6 +37,9 @@ struct RenderTime {
     /// The clock has seen a packet stamped at or after this time. An entity that has no state this new is not waiting
     /// for the network: it is sent more rarely. Comparisons leave this out.
     bool buffered = false;
+    /// How long the clock has stood still in this epoch, all told, for want of snapshots or in a pause. Views go on
+    /// by it: eases end, and delay groups play out what has arrived. Comparisons leave this out.
+    Duration waited{};
 
     constexpr RenderTime() noexcept = default;
     constexpr RenderTime(GameTime when, Epoch timeline = 0, bool jump = false) noexcept

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <legato/core/outcome.hpp>
 #include <legato/core/stamp.hpp>
 #include <legato/core/time.hpp>
 #include <legato/remote/detail/clock/cadence.hpp>
@@ -46,6 +47,7 @@ struct RenderClockStats {
     std::uint64_t stalls = 0;    ///< Runs of stalled frames.
     std::uint64_t jumps = 0;     ///< Frames that had `jumped` set.
     std::uint64_t restarts = 0;  ///< Times that server time began anew.
+    double server_speed = 1;     ///< Server seconds in a local second, as told or as measured.
 };
 
 /// Turns the arrivals of snapshots into the time to draw. It needs no ping and no send rate, and never allocates.
@@ -62,13 +64,18 @@ public:
     /// Gives nothing until the first stamp after construction or reset().
     std::optional<RenderTime> advance(LocalTime now) noexcept;
 
+    /// Tells the clock that from `now` on, the server runs at `speed` times real time: 0.25 for slow motion, 0 for a
+    /// pause. Untold, the clock follows within about a second. The same speed may be told again with every packet.
+    /// One that is neither 0 nor from 0.001 to 16 is `invalid`.
+    Outcome set_server_speed(LocalTime now, double speed) noexcept;
+
     [[nodiscard]] RenderClockStats stats() const noexcept;
 
     [[nodiscard]] const RenderClockOptions& options() const noexcept { return options_; }
     /// Keeps what the clock has learnt. It slows down to reach a longer delay, and never steps back.
     void set_options(const RenderClockOptions& options) noexcept { options_ = options; }
 
-    /// Forgets the server and the network, and begins a new epoch. Call it for a new match or connection.
+    /// Forgets the server, its speed and the network, and begins a new epoch. Call it for a new match or connection.
     void reset() noexcept;
 
 private:
@@ -78,14 +85,20 @@ private:
         detail::Cadence cadence{};
         detail::MarginChooser chooser{};
         detail::Pilot pilot{};
+        /// The speed to play at. It is the link's, but is kept through a pause, and a told rise waits for a packet.
+        double rate = 1;
+        bool paused = false;
+        Duration waited{};
     };
 
+    void learn(LocalTime now, GameTime stamp, bool leapt) noexcept;
     detail::Course plot_course(LocalTime now, Duration step) noexcept;
     void count_frame(const detail::Course& course, const detail::Move& move) noexcept;
 
     RenderClockOptions options_;
     RenderClockStats stats_;
     Epoch epoch_ = 1;
+    double told_speed_ = 1;
     detail::StampGate gate_;
     detail::FrameMeter frames_;
     std::optional<Stream> stream_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <legato/core/detail/base/speed_watch.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/core/time.hpp>
 
@@ -19,7 +20,8 @@ struct ClockSyncOptions {
 struct ClockProbe {
     LocalTime sent{};       ///< When the client sent the probe.
     GameTime server_time{}; ///< When the server received it.
-    Duration held{};        ///< How long the server kept it before answering, as when it rides on the next snapshot.
+    Duration
+        held{}; ///< The real time for which the server kept it before answering, as when it rides on the next snapshot.
 };
 
 /// The counters run from construction or reset(), across restarts.
@@ -32,6 +34,7 @@ struct ClockSyncStats {
     std::uint64_t probes = 0;   ///< Taken.
     std::uint64_t refused = 0;  ///< Not taken.
     std::uint64_t restarts = 0; ///< Times that the server's clock was found to have jumped.
+    double server_speed = 1;    ///< Server seconds in a local second, as told or as measured. It leaves out `drift`.
 };
 
 /// Estimates the server's present time from probes. A slow probe only says less than a quick one, so spikes do not
@@ -46,10 +49,16 @@ public:
     /// jumped.
     Outcome observe(LocalTime now, const ClockProbe& probe) noexcept;
 
+    /// Tells that from `now` on, the server runs at `speed` times real time: 0.25 for slow motion, 0 for a pause.
+    /// Untold, the estimate follows within about four probes. The same speed may be told again with every packet.
+    /// One that is neither 0 nor from 0.001 to 16 is `invalid`.
+    Outcome set_server_speed(LocalTime now, double speed) noexcept;
+
     /// The server's time at a local time; nothing before the first probe. A probe can move it a little either way, so
     /// draw by a RenderClock and simulate by a TickPacer.
     [[nodiscard]] std::optional<GameTime> server_time(LocalTime time) const noexcept;
-    /// The inverse: when the server's clock reads `time`.
+    /// The inverse: when the server's clock reads `time`, if it keeps its speed. In a pause, any other time is as far
+    /// off as a LocalTime can be.
     [[nodiscard]] std::optional<LocalTime> local_time(GameTime time) const noexcept;
 
     [[nodiscard]] ClockSyncStats stats() const noexcept { return stats_; }
@@ -68,6 +77,8 @@ private:
     };
 
     Outcome take(LocalTime now, const ClockProbe& probe) noexcept;
+    void start_over() noexcept;
+    [[nodiscard]] double uncertainty() const noexcept;
     [[nodiscard]] bool agree(const Bracket& older, const Bracket& newer) const noexcept;
     [[nodiscard]] bool confirms_jump(const Bracket& bracket) noexcept;
     [[nodiscard]] Duration carried(const Bound& bound, LocalTime time, double slack = 0) const noexcept;
@@ -82,7 +93,8 @@ private:
     std::size_t slice_count_ = 0;
     LocalTime slice_start_{};
     Bracket best_{}, doubted_{};
-    Bound estimate_{};
+    std::optional<Bound> estimate_;
+    detail::SpeedWatch watch_;
     int doubts_ = 0;
     std::array<LocalTime, 15> sent_{}; ///< Of the last probes, newest first.
     std::array<Duration, 15> round_trips_{};

@@ -77,6 +77,8 @@ public:
     /// Takes a packet that arrived at server time `now`, with the inputs of the ticks from `first` on.
     /// The outcome is that of the newest. One that is known is `replaced`. One whose tick has passed is `stale`: it
     /// never gets a tick of its own, but it becomes the input to repeat. No inputs at all is `invalid`.
+    /// Unlike other refusals, `stale` and `premature` leave a trace: the packet's inputs that fit are kept, and its
+    /// arrival is reported, since that is how the client learns that it is out of step.
     Outcome push(GameTime now, std::int64_t first, std::span<const Input> inputs) {
         const std::int64_t end = detail::add(first, static_cast<std::int64_t>(inputs.size()));
         if (inputs.empty() || end == INT64_MAX) return Outcome::invalid;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <legato/core/detail/base/speed_watch.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/core/tick_range.hpp>
 #include <legato/sync/detail/lead_model.hpp>
@@ -12,7 +13,7 @@
 namespace legato {
 
 /// A *margin* is how long before its tick an input would reach the server, if it left the moment that the tick began
-/// on the client and were as quick as the quickest lately.
+/// on the client and were as quick as the quickest lately. Margins are in local time.
 struct TickPacerOptions {
     /// The server's ticks.
     TickRate rate{60};
@@ -50,6 +51,7 @@ struct TickPacerStats {
     double speed = 1;          ///< Of the last frame: simulated time over local time.
     std::uint64_t reports = 0; ///< Reports used.
     std::uint64_t jumps = 0;   ///< Frames that had `jumped` set, but for the first.
+    double server_speed = 1;   ///< Server seconds in a local second, as told or as measured.
 };
 
 /// A client's fixed step. It runs just far enough ahead of the server for inputs to arrive in time, and
@@ -66,9 +68,19 @@ public:
     /// Call it once a frame, then run the ticks that are due and send their inputs. Nothing until the first report.
     std::optional<Pace> advance(LocalTime now) noexcept;
 
-    [[nodiscard]] TickPacerStats stats() const noexcept { return stats_; }
+    /// Tells the pacer that from `now` on, the server runs at `speed` times real time: 0.25 for slow motion, 0 for a
+    /// pause. Untold, the pacer follows within about a second. The same speed may be told again with every packet.
+    /// One that is neither 0 nor from 0.001 to 16 is `invalid`.
+    Outcome set_server_speed(LocalTime now, double speed) noexcept;
 
-    /// Forgets the server and the network. Call it for a new match or connection.
+    [[nodiscard]] TickPacerStats stats() const noexcept;
+
+    [[nodiscard]] const TickPacerOptions& options() const noexcept { return options_; }
+    /// Keeps what the pacer has learnt, and stretches to the new margin. A new `rate` gives ticks other numbers, so the
+    /// pacer then waits for a report and jumps, as at the start. Options that are out of range are `invalid`.
+    Outcome set_options(const TickPacerOptions& options) noexcept;
+
+    /// Forgets the server, its speed and the network. Call it for a new match or connection.
     void reset() noexcept { *this = TickPacer{options_}; }
 
 private:
@@ -77,6 +89,9 @@ private:
     [[nodiscard]] LocalTime& made(std::int64_t tick) noexcept;
     [[nodiscard]] bool out_of_reach() const noexcept;
     [[nodiscard]] GameTime time_at(LocalTime now) const noexcept;
+    [[nodiscard]] LocalTime local_at(GameTime time) const noexcept;
+    void follow_speed(LocalTime now) noexcept;
+    void change_speed(LocalTime now) noexcept;
     void retarget(LocalTime now) noexcept;
     void jump(LocalTime now) noexcept;
     void stretch(Duration frame) noexcept;
@@ -84,7 +99,15 @@ private:
     TickPacerOptions options_;
     TickPacerStats stats_;
     detail::LeadModel model_;
-    Duration lead_{};                ///< Simulated time minus local time.
+    detail::SpeedWatch watch_;
+    /// Server time is `server_origin_` at `local_origin_`, and runs at `speed_`. All else here is in local time, so it
+    /// holds at any speed.
+    LocalTime local_origin_{};
+    GameTime server_origin_{};
+    double speed_ = 1;
+    GameTime time_{};                ///< Of the last frame.
+    Duration recovery_{};            ///< The time left for getting over a change of speed.
+    Duration lead_{};                ///< The simulation is where that line will be this much later.
     std::optional<Duration> target_; ///< For `lead_`.
     std::optional<LocalTime> last_frame_, retargeted_;
     std::optional<InputReport> last_report_;

@@ -11,8 +11,9 @@ namespace legato::detail {
 
 /// Learns how far ahead of the server a client must run.
 ///
-/// A *transit* is the server time at which an input arrived, minus the local time at which it was made. It includes
-/// the offset between the two clocks, and does not depend on how the client paces itself, so no loop can oscillate.
+/// A *transit* is the server time at which an input arrived, taken at real speed, minus the local time at which it was
+/// made. It includes the offset between the two clocks, and does not depend on how the client paces itself, so no loop
+/// can oscillate.
 class LeadModel {
 public:
     static constexpr Duration bin_width = std::chrono::milliseconds{2};
@@ -21,6 +22,8 @@ public:
     /// Unless the input has `arrived`, its transit is only known to be this or more.
     void add_transit(LocalTime now, Duration transit, bool arrived) noexcept;
     void add_frame(Duration length) noexcept;
+    /// Drops the floor and the latest transits, which a change of the server's speed has bent. Jitter is remembered.
+    void forget_floor() noexcept;
 
     /// The transit of the quickest inputs lately. Nothing until one has arrived.
     [[nodiscard]] std::optional<Duration> floor() const noexcept { return floor_; }

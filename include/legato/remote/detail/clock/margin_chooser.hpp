@@ -4,19 +4,23 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 
 namespace legato::detail {
 
 /// Chooses how much delay to add to the send interval, from how overdue snapshots have been.
+/// All its times are local, so what it has learnt holds at any speed of the server.
 class MarginChooser {
 public:
     /// Notes a frame of length `step` in which the next snapshot was `overdue`, which may be negative.
     /// Returns true when it is time to choose again.
     bool record(Duration overdue, Duration step, Duration interval) noexcept;
+    /// The wait is over. If the server had only `rested`, the frames in which a snapshot was overdue are struck out.
+    void end_wait(bool rested) noexcept;
     /// Finds the margin, up to `most`, at which delay and stalls together cost least.
     void choose(Duration interval, Duration smoothness, Duration most) noexcept;
 
-    [[nodiscard]] Duration margin() const noexcept { return margin_; }
+    [[nodiscard]] Duration margin() const noexcept { return learnt_.margin; }
 
 private:
     /// The margins on offer form a ladder, on which each rung makes the delay longer by the same share.
@@ -31,9 +35,14 @@ private:
     /// Moves the fresh frames into the memories, and gives each rung's share of the time.
     Ladder remember() noexcept;
 
-    Histogram fresh_;
-    std::array<Histogram, 2> memories_{};
-    Duration margin_{};
+    struct Learnt {
+        Histogram fresh{};
+        std::array<Histogram, 2> memories{};
+        Duration margin{};
+    };
+
+    Learnt learnt_;
+    std::optional<Learnt> before_wait_; ///< As it was when the next snapshot fell due.
 };
 
 } // namespace legato::detail

@@ -6,11 +6,13 @@
 
 namespace legato::detail {
 
-/// What one frame steers by. Delays count back from `link`.
+/// What one frame steers by. `step` and `beat` are local time, and the rest server time. Delays count back from `link`.
 struct Course {
     Duration step{};
-    GameTime link{}; ///< The link's clock.
-    double rate = 1; ///< Its speed.
+    GameTime link{};      ///< The link's clock.
+    double rate = 1;      ///< Its speed. In a pause, the speed before it.
+    bool gaining = false; ///< It is being moved forward, and has further to go.
+    bool paused = false;
     GameTime newest{};
     GameTime limit{}; ///< The latest time that may be drawn.
     Duration interval{};
@@ -23,12 +25,16 @@ struct Move {
     GameTime time{};
     double speed = 1;
     bool jumped = false, stalled = false;
+    Duration waited{}; ///< The part of the frame for which it stood still.
 };
 
 /// Moves the render time: never back, smoothly while it can, and in one jump when it cannot.
 class Pilot {
 public:
     Move advance(const Course& course) noexcept;
+
+    /// The server has changed its speed. The delay is now wrong, and is mended more briskly than usual.
+    void expect_change() noexcept;
 
     [[nodiscard]] bool started() const noexcept { return time_.has_value(); }
 
@@ -39,12 +45,15 @@ private:
         double speed;
     };
 
+    [[nodiscard]] bool must_jump(GameTime target, const Course& course) const noexcept;
+    [[nodiscard]] double steer(const Course& course) noexcept;
     void ease_aim(const Course& course) noexcept;
     [[nodiscard]] Goal align(const Course& course) const noexcept;
     [[nodiscard]] double speed_towards(Goal goal, const Course& course) const noexcept;
 
     std::optional<GameTime> time_;
-    GameTime aim_{}; ///< Follows the chosen delay slowly, so that a change of mind does not show.
+    Duration recovery_{}; ///< The time left for getting over a change of speed.
+    GameTime aim_{};      ///< Follows the chosen delay slowly, so that a change of mind does not show.
 };
 
 } // namespace legato::detail

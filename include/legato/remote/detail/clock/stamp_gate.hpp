@@ -12,6 +12,7 @@ class StampGate {
 public:
     enum class Verdict {
         accept,
+        leap, ///< This stamp lies far ahead, on the same timeline.
         refuse,
         restart, ///< This stamp lies on a new timeline.
     };
