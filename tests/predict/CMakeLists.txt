@@ -1,4 +1,5 @@
 legato_test(predict SOURCES
+    cuts_test.cpp
     fixed_step_test.cpp
     held_input_predictor_test.cpp
     portal_test.cpp

@@ -40,6 +40,19 @@ LEGATO_FLATTEN constexpr void mix_into(State& out, const State& a, const State& 
     rule<State, Rules>.mix(out, a, b, at);
 }
 
+/// Nothing of the two may blend: the state as a whole has teleported, or changed its parent.
+template <const auto& Rules, class State>
+[[nodiscard]] LEGATO_FLATTEN constexpr bool is_cut(const State& a, const State& b) {
+    return rule<State, Rules>.cuts(a, b);
+}
+
+/// Gives `out` what `source` has wherever a and b may not blend. In a state that holds several bodies, that is only
+/// the bodies that teleported or changed their parent.
+template <const auto& Rules, class State>
+LEGATO_FLATTEN constexpr void copy_cut(State& out, const State& source, const State& a, const State& b) {
+    copy_if_cut(rule<State, Rules>, out, source, a, b);
+}
+
 } // namespace detail
 
 /// The state a share `t` of the way from a to b. `span` is the time between them, which only Hermite and custom

@@ -78,4 +78,23 @@ template <class Owner, class Parent, class Position, class Turn>
     return detail::RelativeTo<Owner, Parent, Position, Turn>{{}, {parent, position, rotation}};
 }
 
+/// A rider with its pose moved into the world, by a parent whose own pose is in the world. The parent field stays.
+/// A rider that names no parent is in the world already, and comes back as it is.
+template <class State, const auto& Rules = rules_of<State>>
+[[nodiscard]] State to_world(State rider, const State& parent) {
+    static_assert(detail::RuleType<State, Rules>::has_parent, "legato: to_world() needs relative_to() in the rules");
+    const auto parents = detail::rule<State, Rules>.parent_rule();
+    if (parents.parent_of(rider) != nullptr) parents.to_world(rider, parent);
+    return rider;
+}
+
+/// The reverse, for boarding: set the rider's parent field, and this makes its pose relative to that parent.
+template <class State, const auto& Rules = rules_of<State>>
+[[nodiscard]] State to_local(State rider, const State& parent) {
+    static_assert(detail::RuleType<State, Rules>::has_parent, "legato: to_local() needs relative_to() in the rules");
+    const auto parents = detail::rule<State, Rules>.parent_rule();
+    if (parents.parent_of(rider) != nullptr) parents.to_local(rider, parent);
+    return rider;
+}
+
 } // namespace legato

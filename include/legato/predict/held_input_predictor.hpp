@@ -78,7 +78,7 @@ public:
         if (active_ && placed_ && from < now) {
             State next = state_;
             run(next, input_, from, now, steps, false);
-            if (is_teleport<State, Rules>(state_, next)) glide_.reset();
+            glide_.cut(state_, next);
             if (is_finite<State, Rules>(next)) state_ = std::move(next);
         }
         if (from < now) forgotten_ = (std::max)(forgotten_, log_.record(from, now, steps, input_, active_));
@@ -237,10 +237,11 @@ private:
 
     void approach(const State& goal, Correction& correction) {
         const auto& snap = options_.smoothing.snap_distance;
-        const bool whole = !active_ || is_teleport<State, Rules>(state_, goal) ||
-                           (snap && detail::rule<State, Rules>.distance(state_, goal) > *snap);
+        State from = state_;
+        detail::copy_cut<Rules>(from, goal, state_, goal);
+        const bool whole = !active_ || (snap && detail::rule<State, Rules>.distance(from, goal) > *snap);
         const double left = whole ? 0 : 1 - detail::unit(options_.blend);
-        const State before = std::exchange(state_, left > 0 ? shift<State, Rules>(goal, goal, state_, left) : goal);
+        const State before = std::exchange(state_, left > 0 ? shift<State, Rules>(goal, goal, from, left) : goal);
         detail::measure<Rules>(correction, before, state_);
         glide_.correct(options_.smoothing, before, state_);
     }

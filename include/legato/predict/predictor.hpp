@@ -74,7 +74,7 @@ public:
         if (!accepted(outcome)) return outcome;
         if (!run(input, false)) return Outcome::invalid;
         if (early_ && detail::ticks_between(tick, early_->tick) <= 0) early_.reset();
-        if (is_teleport<State, Rules>(previous_, state())) glide_.reset();
+        glide_.cut(previous_, state());
         return outcome;
     }
 
@@ -296,6 +296,7 @@ private:
 
         // With no input left, the tick before is unknown, so it moves along with the newest.
         previous_ = log_.size() == 0 ? shift<State, Rules>(previous_, before, state(), 1) : states[log_.size() - 1];
+        if (log_.size() == 0) detail::copy_cut<Rules>(previous_, state(), before, state());
         if (!is_finite<State, Rules>(previous_)) previous_ = state();
         detail::measure<Rules>(correction, before, state());
         glide_.correct(smoothing_, shown, unsmoothed());

@@ -8,11 +8,14 @@
 namespace legato {
 namespace detail {
 
-/// The ends are exact, and a teleport is shown at once.
+/// The ends are exact, and a teleport or a change of parent is shown at once.
 template <const auto& Rules, class State>
-[[nodiscard]] constexpr State between_ticks(const State& previous, const State& current, double alpha) {
-    if (alpha >= 1 || is_teleport<State, Rules>(previous, current)) return current;
-    return blend<State, Rules>(previous, current, unit(alpha));
+[[nodiscard]] constexpr State between_ticks(const State& previous, const State& current, double alpha,
+                                            Duration span = {}) {
+    if (alpha >= 1 || is_cut<Rules>(previous, current)) return current;
+    State result = blend<State, Rules>(previous, current, unit(alpha), span);
+    copy_cut<Rules>(result, current, previous, current);
+    return result;
 }
 
 } // namespace detail

@@ -97,6 +97,15 @@ struct Both : Rule {
         return first.breaks(a, b) || rest.breaks(a, b);
     }
     template <class T>
+    [[nodiscard]] constexpr bool cuts(const T& a, const T& b) const {
+        return first.cuts(a, b) || rest.cuts(a, b);
+    }
+    template <class T>
+    constexpr void copy_cut(T& out, const T& source, const T& a, const T& b) const {
+        first.copy_cut(out, source, a, b);
+        rest.copy_cut(out, source, a, b);
+    }
+    template <class T>
     [[nodiscard]] constexpr bool same(const T& a, const T& b) const {
         return first.same(a, b) && rest.same(a, b);
     }
@@ -167,6 +176,14 @@ struct When : Rule {
     template <class T>
     [[nodiscard]] constexpr bool breaks(const T& a, const T& b) const {
         return test(a, b) && rule.breaks(a, b);
+    }
+    template <class T>
+    [[nodiscard]] constexpr bool cuts(const T& a, const T& b) const {
+        return test(a, b) && rule.cuts(a, b);
+    }
+    template <class T>
+    constexpr void copy_cut(T& out, const T& source, const T& a, const T& b) const {
+        if (test(a, b)) rule.copy_cut(out, source, a, b);
     }
     template <class T>
     [[nodiscard]] constexpr bool same(const T& a, const T& b) const {
@@ -267,6 +284,14 @@ struct Each : Rule {
         for (std::size_t i = 0; i < shared(a, b); ++i)
             if (rule.breaks(a[i], b[i])) return true;
         return false;
+    }
+    template <class Array>
+    [[nodiscard]] constexpr bool cuts(const Array&, const Array&) const {
+        return false;
+    }
+    template <class Array>
+    constexpr void copy_cut(Array& out, const Array& source, const Array& a, const Array& b) const {
+        for (std::size_t i = 0; i < shared(out, source, a, b); ++i) copy_if_cut(rule, out[i], source[i], a[i], b[i]);
     }
     template <class Array>
     [[nodiscard]] constexpr bool same(const Array& a, const Array& b) const {

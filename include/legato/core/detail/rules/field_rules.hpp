@@ -7,6 +7,15 @@
 
 namespace legato::detail {
 
+/// Copies the whole of `source` if `rule` cuts a from b, and otherwise the parts of it that are cut.
+template <class Inner, class T>
+constexpr void copy_if_cut(const Inner& rule, T& out, const T& source, const T& a, const T& b) {
+    if (rule.cuts(a, b))
+        copy_value(out, source);
+    else
+        rule.copy_cut(out, source, a, b);
+}
+
 template <class Owner, class Value, class Inner, class Velocity>
 struct Moving;
 
@@ -68,6 +77,14 @@ struct Field : Rule {
     template <class T>
     [[nodiscard]] constexpr bool breaks(const T& a, const T& b) const {
         return rule.breaks(a.*member, b.*member);
+    }
+    template <class T>
+    [[nodiscard]] constexpr bool cuts(const T&, const T&) const {
+        return false;
+    }
+    template <class T>
+    constexpr void copy_cut(T& out, const T& source, const T& a, const T& b) const {
+        copy_if_cut(rule, out.*member, source.*member, a.*member, b.*member);
     }
     template <class T>
     [[nodiscard]] constexpr bool same(const T& a, const T& b) const {
@@ -164,6 +181,10 @@ struct TeleportDistance : MemberRule<Owner> {
     [[nodiscard]] constexpr bool breaks(const T& a, const T& b) const {
         return measured.distance(a, b) > limit;
     }
+    template <class T>
+    [[nodiscard]] constexpr bool cuts(const T& a, const T& b) const {
+        return breaks(a, b);
+    }
 };
 
 template <class Owner, class Counter>
@@ -173,6 +194,10 @@ struct TeleportCounter : MemberRule<Owner> {
     template <class T>
     [[nodiscard]] constexpr bool breaks(const T& a, const T& b) const {
         return a.*member != b.*member;
+    }
+    template <class T>
+    [[nodiscard]] constexpr bool cuts(const T& a, const T& b) const {
+        return breaks(a, b);
     }
 };
 
@@ -189,6 +214,10 @@ struct RelativeTo : MemberRule<Owner> {
             {}, {members.parent, members.position, members.turn, no_parent}};
     }
 
+    template <class T>
+    [[nodiscard]] constexpr bool cuts(const T& a, const T& b) const {
+        return !members.same_parent(a, b);
+    }
     [[nodiscard]] constexpr auto parent_rule() const { return members; }
 };
 

@@ -47,11 +47,19 @@ public:
                     std::optional<double> jump = {}) {
         if (!is_finite<State, Rules>(before) || !is_finite<State, Rules>(after) || (jump && !within(*jump)))
             return Outcome::invalid;
-        if (is_teleport<State, Rules>(before, after))
-            reset();
-        else if (!rule<State, Rules>.same(before, after))
-            begin(options, before, after, jump);
+        cut(before, after);
+        State joined = before;
+        copy_cut<Rules>(joined, after, before, after);
+        if (!is_cut<Rules>(before, after) && !rule<State, Rules>.same(joined, after))
+            begin(options, joined, after, jump);
         return Outcome::added;
+    }
+
+    /// The logical state went on from a to b. Whatever teleported or changed its parent on the way loses its offset.
+    void cut(const State& a, const State& b) {
+        if (!easing()) return;
+        copy_cut<Rules>(drawn_, logical_, a, b);
+        if (is_cut<Rules>(a, b) || rule<State, Rules>.same(drawn_, logical_)) reset();
     }
 
     void advance(const SmoothingOptions& options, Duration elapsed) {

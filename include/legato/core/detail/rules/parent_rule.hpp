@@ -1,10 +1,11 @@
 #pragma once
 
-// What `parent_rule()` returns: the part of a rule set that knows a state's parent and pose. Each has four operations.
+// What `parent_rule()` returns: the part of a rule set that knows a state's parent and pose. Each has five operations.
 //
 //     parent_of(state)         a pointer to the parent's id, or null for a state in the world
 //     same_parent(a, b)        the two poses are in one frame, so they can be blended
 //     to_world(child, frame)   moves the child's pose out of the frame of its parent, whose pose is in the world
+//     to_local(child, frame)   the reverse
 //     copy_pose(to, from)      copies the pose, and nothing else
 
 #include <legato/core/detail/rules/numbers.hpp>
@@ -44,6 +45,23 @@ void leave_frame(Position& position, Turn& turn, const Position& origin, const T
     assign(position, [&offset, start = numbers(origin)](std::size_t i) { return offset_by(start[i], offset[i]); });
 }
 
+/// The reverse. `leave_frame` names what it cannot take.
+template <class Position, class Turn>
+void enter_frame(Position& position, Turn& turn, const Position& origin, const Turn& frame) {
+    auto offset = numbers_as<double>(position);
+    for (std::size_t i = 0; i < offset.size(); ++i) offset[i] = gap_between(numbers(origin)[i], numbers(position)[i]);
+    if constexpr (dimension<Turn> == 4 && dimension<Position> == 3) {
+        const auto back = conjugate(numbers_as<double>(frame));
+        offset = rotate(back, offset);
+        assign(turn, [q = multiply(back, numbers_as<double>(turn))](std::size_t i) { return q[i]; });
+    } else if constexpr (dimension<Turn> == 1 && dimension<Position> == 2) {
+        const double radians = numbers_as<double>(frame)[0], sine = std::sin(radians), cosine = std::cos(radians);
+        offset = {offset[0] * cosine + offset[1] * sine, offset[1] * cosine - offset[0] * sine};
+        assign(turn, [rest = numbers_as<double>(turn)[0] - radians](std::size_t) { return rest; });
+    }
+    assign(position, [&offset](std::size_t i) { return offset[i]; });
+}
+
 /// The members that `relative_to` named.
 template <class Owner, class Parent, class Position, class Turn, bool KnowsRoot>
 struct ParentRule {
@@ -64,16 +82,10 @@ struct ParentRule {
         return a.*parent == b.*parent;
     }
     void to_world(Owner& child, const Owner& frame) const {
-        Position& own = child.*position;
-        const Position& origin = frame.*position;
-        if constexpr (!std::is_same_v<Turn, Unturned>) {
-            leave_frame(own, child.*turn, origin, frame.*turn);
-        } else if constexpr (Numeric<Position>) {
-            Unturned unturned;
-            leave_frame(own, unturned, origin, unturned);
-        } else {
-            leave_frame(own.position, own.rotation, origin.position, origin.rotation);
-        }
+        with_poses(child, frame, [](auto&... parts) { leave_frame(parts...); });
+    }
+    void to_local(Owner& child, const Owner& frame) const {
+        with_poses(child, frame, [](auto&... parts) { enter_frame(parts...); });
     }
     constexpr void copy_pose(Owner& to, const Owner& from) const {
         copy_value(to.*position, from.*position);
@@ -81,6 +93,21 @@ struct ParentRule {
     }
 
 private:
+    /// Calls `move` with the child's position and rotation, and then the frame's.
+    template <class Move>
+    void with_poses(Owner& child, const Owner& frame, Move move) const {
+        Position& own = child.*position;
+        const Position& origin = frame.*position;
+        if constexpr (!std::is_same_v<Turn, Unturned>) {
+            move(own, child.*turn, origin, frame.*turn);
+        } else if constexpr (Numeric<Position>) {
+            Unturned unturned;
+            move(own, unturned, origin, unturned);
+        } else {
+            move(own.position, own.rotation, origin.position, origin.rotation);
+        }
+    }
+
     static constexpr void require_root() {
         static_assert(KnowsRoot,
                       "legato: say which id means no parent: relative_to(...).unless(id), or make the parent "
@@ -99,6 +126,7 @@ struct MemberParent {
         return rule.same_parent(a.*member, b.*member);
     }
     void to_world(Owner& child, const Owner& frame) const { rule.to_world(child.*member, frame.*member); }
+    void to_local(Owner& child, const Owner& frame) const { rule.to_local(child.*member, frame.*member); }
     constexpr void copy_pose(Owner& to, const Owner& from) const { rule.copy_pose(to.*member, from.*member); }
 };
 
@@ -111,6 +139,8 @@ struct SeveralParents {
     }
     template <class T>
     void to_world(T&, const T&) const {}
+    template <class T>
+    void to_local(T&, const T&) const {}
     template <class T>
     constexpr void copy_pose(T&, const T&) const {}
 };

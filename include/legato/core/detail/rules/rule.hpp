@@ -101,6 +101,14 @@ struct Inert : Rule {
     [[nodiscard]] constexpr bool breaks(const T&, const T&) const {
         return false;
     }
+    /// Nothing of the two may blend, by a teleport or a change of parent that this struct itself declares.
+    template <class T>
+    [[nodiscard]] constexpr bool cuts(const T&, const T&) const {
+        return false;
+    }
+    /// Copies from `source` each member and element, at any depth, that is cut between a and b.
+    template <class T>
+    constexpr void copy_cut(T& /*out*/, const T& /*source*/, const T& /*a*/, const T& /*b*/) const {}
     /// The two are equal in all that blends. False where that cannot be told.
     template <class T>
     [[nodiscard]] constexpr bool same(const T&, const T&) const {
@@ -136,6 +144,8 @@ concept HasEveryOperation = requires(const R& rule, T& out, const T& in, double 
     rule.distance(in, in);
     rule.finite(in);
     rule.breaks(in, in);
+    rule.cuts(in, in);
+    rule.copy_cut(out, in, in, in);
     rule.same(in, in);
     rule.template census<T>();
     rule.for_each_guessed(out, in, in, FieldPlace{}, IgnoreRule{});
