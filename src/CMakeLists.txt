@@ -50,7 +50,14 @@ target_sources(legato PRIVATE
     sync/tick_pacer.cpp)
 
 target_sources(legato PRIVATE
-    rollback/event_ledger.cpp)
+    rollback/checksums.cpp
+    rollback/event_ledger.cpp
+    rollback/input_streams.cpp
+    rollback/membership.cpp
+    rollback/pacing.cpp
+    rollback/peer_frame.cpp
+    rollback/peer_match.cpp
+    rollback/spectator_feed.cpp)
 
 if(LEGATO_BUILD_BATCH)
     add_subdirectory(batch)

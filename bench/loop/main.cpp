@@ -1,6 +1,6 @@
 // Plays a client against a server over network traces, and prints the tables of docs/sync.md.
 
-#include "formats/trace.hpp"
+#include "bench/match_trace.hpp"
 #include "sim/loop/curve.hpp"
 #include "sim/networks.hpp"
 
@@ -19,14 +19,6 @@ using namespace std::chrono_literals;
 
 constexpr std::string_view usage = "usage: legato_loop [TRACE...]\n"
                                    "Plays a client against a server over each trace, or over the built-in networks.\n";
-
-sim::Trace read(const char* path) {
-    formats::TraceFile file = formats::read_trace(path).value();
-    for (const formats::Warning& warning : file.warnings) fmt::print(stderr, "warning: {}\n", to_string(warning));
-    if (file.trace.duration() < 2 * warm_up)
-        throw formats::Failure{{path, 0, fmt::format("a match needs a trace of {} s", 2 * to_seconds(warm_up))}};
-    return std::move(file.trace);
-}
 
 void print_traces(std::span<const sim::Trace> traces) {
     fmt::print("| Trace | Added delay (ms) | Missed (%) | Jumps | Corrections | Unexplained |\n"
@@ -82,7 +74,7 @@ int main(int argc, char** argv) try {
             fmt::print("{}", usage);
             return 0;
         }
-        traces.push_back(read(argument));
+        traces.push_back(bench::read_match_trace(argument, 2 * warm_up));
     }
     if (traces.empty()) {
         traces = sim::builtin_networks();

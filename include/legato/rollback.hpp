@@ -3,5 +3,7 @@
 // A whole predicted world, with a server or between peers.
 
 #include <legato/core.hpp>
+#include <legato/rollback/peers.hpp>
 #include <legato/rollback/plan.hpp>
+#include <legato/rollback/spectator.hpp>
 #include <legato/rollback/tick_events.hpp>

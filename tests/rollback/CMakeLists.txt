@@ -1,4 +1,9 @@
 legato_test(rollback
     SOURCES
+        membership_test.cpp
+        mesh.cpp
+        peers_property_test.cpp
+        peers_test.cpp
+        spectator_test.cpp
         tick_events_test.cpp
     LIBRARIES legato_sim)
