@@ -57,6 +57,8 @@ target_sources(legato PRIVATE
     rollback/pacing.cpp
     rollback/peer_frame.cpp
     rollback/peer_match.cpp
+    rollback/present.cpp
+    rollback/snapshot_planner.cpp
     rollback/spectator_feed.cpp)
 
 if(LEGATO_BUILD_BATCH)

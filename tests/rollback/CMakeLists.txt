@@ -4,6 +4,8 @@ legato_test(rollback
         mesh.cpp
         peers_property_test.cpp
         peers_test.cpp
+        predicted_scene_test.cpp
         spectator_test.cpp
         tick_events_test.cpp
+        world_predictor_test.cpp
     LIBRARIES legato_sim)
