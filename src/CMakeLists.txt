@@ -21,6 +21,7 @@ target_sources(legato PRIVATE
     remote/cadence.cpp
     remote/delay_groups.cpp
     remote/frame_meter.cpp
+    remote/guess_pricing.cpp
     remote/link_clock.cpp
     remote/margin_chooser.cpp
     remote/pilot.cpp

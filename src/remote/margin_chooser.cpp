@@ -71,6 +71,20 @@ void MarginChooser::choose(Duration interval, Duration smoothness, Duration most
     learnt_.margin = scale(foot(interval), std::expm1(static_cast<double>(best) / rungs_per_e));
 }
 
+MarginChooser::Lateness MarginChooser::lateness(float recent, Duration interval) const noexcept {
+    const auto& [now, ever] = learnt_.memories;
+    const bool known = now.total > 0;
+    const float of_now = known ? recent / now.total : 0, of_ever = known ? (1 - recent) / ever.total : 0;
+    const double base = to_seconds(foot(interval)), growth = std::exp(1 / rungs_per_e);
+
+    Lateness lateness{};
+    double middle = base / std::sqrt(growth);
+    for (std::size_t rung = 0; rung < rungs; ++rung, middle *= growth)
+        lateness[rung] = {static_cast<float>(middle - base), now.seconds[rung] * of_now + ever.seconds[rung] * of_ever};
+    lateness[0] = {0, known ? lateness[0].share : 1};
+    return lateness;
+}
+
 MarginChooser::Ladder MarginChooser::remember() noexcept {
     auto& [fresh, memories, margin] = learnt_;
     Ladder shares{};

@@ -20,6 +20,11 @@ constexpr Duration brake_ramp = 20ms;      // and is full this much later.
 constexpr double reach_to_enter = 0.93;    // In cells: how far ahead of the aim a line may be to move up to it,
 constexpr double reach_to_stay = 0.98;     // and to stay on it.
 
+// Fitted to the recorded games. A view that guesses has no stall to lengthen its delay, and none to hurry from.
+constexpr Duration guessing_lengthen_time = 1000ms;
+constexpr Duration guessing_follow_time = 300ms;
+constexpr double guessing_patience = 1; // In horizons: how much later it brakes.
+
 // Not fitted.
 constexpr double most_slew = 0.098;         // Just inside the 10% at which a change of speed is taken to show.
 constexpr Duration jump_beyond = 100ms;     // To make up more than this would take over a second at full slew.
@@ -115,7 +120,8 @@ double Pilot::steer(const Course& course) noexcept {
 
 void Pilot::ease_aim(const Course& course) noexcept {
     const Duration behind = sub(sub(course.link, course.delay), add(aim_, scale(course.step, course.rate)));
-    const double speed = course.rate + pull(behind, behind > Duration{} ? shorten_time : lengthen_time, course.step);
+    const Duration lengthen = course.horizon > Duration{} ? guessing_lengthen_time : lengthen_time;
+    const double speed = course.rate + pull(behind, behind > Duration{} ? shorten_time : lengthen, course.step);
     aim_ = std::min(add(aim_, scale(course.step, limit_speed(speed, course.rate))), course.limit);
     aim_ = std::clamp(aim_, sub(course.link, course.most_delay), sub(course.link, course.least_delay));
 }
@@ -138,12 +144,14 @@ Pilot::Goal Pilot::align(const Course& course) const noexcept {
 
 double Pilot::speed_towards(Goal goal, const Course& course) const noexcept {
     const Duration behind = sub(goal.time, add(*time_, scale(course.step, goal.speed)));
-    const double speed = limit_speed(goal.speed + pull(behind, follow_time, course.step), course.rate);
+    const Duration follow = course.horizon > Duration{} ? guessing_follow_time : follow_time;
+    const double speed = limit_speed(goal.speed + pull(behind, follow, course.step), course.rate);
     if (sub(course.link, *time_) >= course.most_delay) return speed;
 
     // While the next snapshot is overdue, slowing down makes those in hand last longer.
     const Duration patience = add(brake_after, scale(sub(course.delay, course.interval), brake_patience));
-    const double brake = std::clamp(ratio(sub(course.overdue, patience), brake_ramp), 0.0, 1.0);
+    const Duration overdue = sub(course.overdue, scale(course.horizon, guessing_patience));
+    const double brake = std::clamp(ratio(sub(overdue, patience), brake_ramp), 0.0, 1.0);
     return std::lerp(speed, limit_speed(0, course.rate), brake);
 }
 

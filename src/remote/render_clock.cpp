@@ -74,18 +74,21 @@ Outcome RenderClock::set_server_speed(LocalTime now, double speed) noexcept {
     return Outcome::replaced;
 }
 
-std::optional<RenderTime> RenderClock::advance(LocalTime now) noexcept {
+std::optional<RenderTime> RenderClock::advance(LocalTime now) noexcept { return advance(now, {}); }
+
+std::optional<RenderTime> RenderClock::advance(LocalTime now, const Foresight& foresight) noexcept {
     const Duration step = frames_.step_to(now);
     if (!stream_) return std::nullopt;
 
     const bool new_epoch = epoch_ > 1 && !stream_->pilot.started();
-    const detail::Course course = plot_course(now, step);
+    const detail::Course course = plot_course(now, step, foresight);
     detail::Move move = stream_->pilot.advance(course);
     move.jumped = move.jumped || new_epoch;
     count_frame(course, move);
     RenderTime time{move.time, epoch_, move.jumped};
     time.waited = stream_->waited = add(stream_->waited, move.waited);
     time.buffered = move.time <= course.newest;
+    if (course.horizon > Duration{}) time.outlook = stream_->pricing.outlook(sub(move.time, course.newest));
     return time;
 }
 
@@ -106,8 +109,8 @@ void RenderClock::reset() noexcept {
     epoch_ = next;
 }
 
-detail::Course RenderClock::plot_course(LocalTime now, Duration step) noexcept {
-    auto& [link, cadence, chooser, pilot, rate, paused, waited] = *stream_;
+detail::Course RenderClock::plot_course(LocalTime now, Duration step, const Foresight& foresight) noexcept {
+    auto& [link, cadence, chooser, pilot, rate, paused, waited, pricing] = *stream_;
     const Duration interval = cadence.interval() > Duration{} ? cadence.interval() : assumed_interval;
     const Duration least = not_negative(options_.fixed_delay.value_or(options_.min_delay));
     const Duration most =
@@ -116,8 +119,14 @@ detail::Course RenderClock::plot_course(LocalTime now, Duration step) noexcept {
     const GameTime link_time = link.at(now);
     const Duration overdue = sub(sub(link_time, link.newest()), interval);
     const auto local = [per_second = 1 / rate](Duration length) { return scale(length, per_second); };
-    if (!paused && chooser.record(local(overdue), step, local(interval)))
-        chooser.choose(local(interval), not_negative(options_.smoothness), local(most - interval));
+    const bool due = !paused && chooser.record(local(overdue), step, local(interval));
+    if (due) chooser.choose(local(interval), not_negative(options_.smoothness), local(most - interval));
+
+    const Duration holding = std::clamp(add(interval, scale(chooser.margin(), rate)), least, most);
+    const bool guesses = foresight.horizon > Duration{};
+    if (guesses && (due || !pricing.suits(foresight)))
+        pricing.choose(chooser, foresight, {interval, least, most, holding, not_negative(options_.smoothness), rate});
+    const Duration reach = std::max(options_.extrapolation, guesses ? foresight.reach : Duration{});
 
     return {.step = step,
             .link = link_time,
@@ -125,13 +134,14 @@ detail::Course RenderClock::plot_course(LocalTime now, Duration step) noexcept {
             .gaining = link.gaining(now),
             .paused = paused,
             .newest = link.newest(),
-            .limit = add(link.newest(), std::clamp(options_.extrapolation, Duration{}, most_extrapolation)),
+            .limit = add(link.newest(), std::clamp(reach, Duration{}, most_extrapolation)),
             .interval = interval,
             .overdue = sub(overdue, scale(step, rate * frames_.blind_share())),
-            .delay = std::clamp(add(interval, scale(chooser.margin(), rate)), least, most),
+            .delay = guesses ? std::clamp(pricing.delay(), least, most) : holding,
             .least_delay = least,
             .most_delay = most,
-            .beat = cadence.even() ? frames_.beat() : std::nullopt};
+            .beat = cadence.even() && !guesses ? frames_.beat() : std::nullopt,
+            .horizon = not_negative(foresight.horizon)};
 }
 
 void RenderClock::count_frame(const detail::Course& course, const detail::Move& move) noexcept {

@@ -2,8 +2,11 @@
 
 // What a clock hands to the views that it drives. A plain GameTime converts to either, for games with their own clock.
 
+#include <legato/core/detail/base/saturate.hpp>
+#include <legato/core/detail/bridge/outlook.hpp>
 #include <legato/core/time.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 
@@ -40,6 +43,8 @@ struct RenderTime {
     /// How long the clock has stood still in this epoch, all told, for want of snapshots or in a pause. Views go on
     /// by it: eases end, and delay groups play out what has arrived. Comparisons leave this out.
     Duration waited{};
+    /// For the views, from a clock that was given a Foresight. Comparisons leave this out.
+    detail::Outlook outlook{};
 
     constexpr RenderTime() noexcept = default;
     constexpr RenderTime(GameTime when, Epoch timeline = 0, bool jump = false) noexcept
@@ -60,6 +65,12 @@ constexpr EpochStep follow(Epoch& own, Epoch seen) noexcept {
     if (seen == own || seen == 0) return EpochStep::same;
     if (seen < own) return EpochStep::older;
     return std::exchange(own, seen) == 0 ? EpochStep::same : EpochStep::newer;
+}
+
+/// The latest time that the clock is known to have had packets for.
+constexpr GameTime heard_by_clock(const RenderTime& time) noexcept {
+    if (time.outlook.horizon > 0) return sub(time.time, (std::max)(time.outlook.ahead, Duration::zero()));
+    return time.buffered ? time.time : earliest_time;
 }
 
 constexpr bool same_timeline(Epoch a, Epoch b) noexcept { return a == b || a == 0 || b == 0; }

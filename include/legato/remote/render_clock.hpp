@@ -1,10 +1,12 @@
 #pragma once
 
+#include <legato/core/foresight.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/core/stamp.hpp>
 #include <legato/core/time.hpp>
 #include <legato/remote/detail/clock/cadence.hpp>
 #include <legato/remote/detail/clock/frame_meter.hpp>
+#include <legato/remote/detail/clock/guess_pricing.hpp>
 #include <legato/remote/detail/clock/link_clock.hpp>
 #include <legato/remote/detail/clock/margin_chooser.hpp>
 #include <legato/remote/detail/clock/pilot.hpp>
@@ -64,6 +66,10 @@ public:
     /// Gives nothing until the first stamp after construction or reset().
     std::optional<RenderTime> advance(LocalTime now) noexcept;
 
+    /// The same for views that bridge: `clock.advance(now, scene.foresight())`. The clock then runs past the newest
+    /// snapshot, and `smoothness` is the price of a wrong guess. Where guesses are good, the delay falls toward zero.
+    std::optional<RenderTime> advance(LocalTime now, const Foresight& foresight) noexcept;
+
     /// Tells the clock that from `now` on, the server runs at `speed` times real time: 0.25 for slow motion, 0 for a
     /// pause. Untold, the clock follows within about a second. The same speed may be told again with every packet.
     /// One that is neither 0 nor from 0.001 to 16 is `invalid`.
@@ -89,10 +95,11 @@ private:
         double rate = 1;
         bool paused = false;
         Duration waited{};
+        detail::GuessPricing pricing{};
     };
 
     void learn(LocalTime now, GameTime stamp, bool leapt) noexcept;
-    detail::Course plot_course(LocalTime now, Duration step) noexcept;
+    detail::Course plot_course(LocalTime now, Duration step, const Foresight& foresight) noexcept;
     void count_frame(const detail::Course& course, const detail::Move& move) noexcept;
 
     RenderClockOptions options_;

@@ -12,6 +12,15 @@ namespace legato::detail {
 /// All its times are local, so what it has learnt holds at any speed of the server.
 class MarginChooser {
 public:
+    /// The margins on offer form a ladder, on which each rung makes the delay longer by the same share.
+    static constexpr std::size_t rungs = 128;
+
+    /// The share of the time for which the next snapshot was about so many seconds overdue, or not at all.
+    struct Rung {
+        float seconds, share;
+    };
+    using Lateness = std::array<Rung, rungs>;
+
     /// Notes a frame of length `step` in which the next snapshot was `overdue`, which may be negative.
     /// Returns true when it is time to choose again.
     bool record(Duration overdue, Duration step, Duration interval) noexcept;
@@ -22,9 +31,10 @@ public:
 
     [[nodiscard]] Duration margin() const noexcept { return learnt_.margin; }
 
+    /// What it remembers, with the weight `recent` on how the link is now.
+    [[nodiscard]] Lateness lateness(float recent, Duration interval) const noexcept;
+
 private:
-    /// The margins on offer form a ladder, on which each rung makes the delay longer by the same share.
-    static constexpr std::size_t rungs = 128;
     using Ladder = std::array<float, rungs>;
 
     struct Histogram {

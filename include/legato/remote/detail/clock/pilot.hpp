@@ -19,6 +19,7 @@ struct Course {
     Duration overdue{}; ///< How late the next snapshot is. Negative before it is due.
     Duration delay{}, least_delay{}, most_delay{};
     std::optional<Duration> beat{}; ///< The length of a frame, if both frames and stamps are even.
+    Duration horizon{};             ///< Of the views' guesses. Zero if they hold.
 };
 
 struct Move {
