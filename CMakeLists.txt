@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22) # As a subproject. The presets need 3.25.
 
 file(STRINGS include/legato/version.h legato_version REGEX "^#define LEGATO_VERSION_(MAJOR|MINOR|PATCH) ")
 list(TRANSFORM legato_version REPLACE "[^0-9]" "")

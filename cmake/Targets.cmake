@@ -8,7 +8,9 @@ function(legato_warnings target)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wdouble-promotion)
     endif()
-    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${LEGATO_WARNINGS_AS_ERRORS})
+    if(LEGATO_WARNINGS_AS_ERRORS)
+        target_compile_options(${target} PRIVATE "$<IF:$<BOOL:${MSVC}>,/WX,-Werror>")
+    endif()
 endfunction()
 
 # Sets up a target above the library. It includes its neighbours from the root, as "sim/link.hpp".

@@ -1,8 +1,10 @@
 # shellcheck shell=bash
 # Installing and building, for ./dev and the scripts beside this one. They set $root first.
+# All of them run in the bash 3.2 of macOS: no mapfile, no associative arrays, and no bare expansion of an empty array.
 : "${root:?}"
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 export clang_packages=(clang-19 libclang-rt-19-dev)
+export libcxx_packages=(libc++-19-dev libc++abi-19-dev googletest)
 export display_packages=(xvfb xdotool libgl1-mesa-dri)
 
 say() { echo "dev: $*" >&2; }
@@ -23,19 +25,25 @@ need() {
         elevate=(sudo)
     fi
     say "installing ${missing[*]}"
-    "${elevate[@]}" apt-get update -qq >&2 </dev/null || say "could not update every package list; going on"
-    "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive \
+    ${elevate[@]+"${elevate[@]}"} apt-get update -qq >&2 </dev/null || say "could not update every package list; going on"
+    ${elevate[@]+"${elevate[@]}"} env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -o Dpkg::Use-Pty=0 --no-install-recommends "${missing[@]}" >/dev/null </dev/null
+}
+
+# need_conda FOLDER PACKAGE [FLAG...]: a package of conda-forge, in a prefix of its own in build/deps.
+need_conda() {
+    local prefix=$root/build/deps/$1 conda
+    [[ ! -d $prefix/conda-meta ]] || return 0
+    conda=$(command -v micromamba || command -v conda) || { say "this needs micromamba or conda, for $2" && return 1; }
+    say "installing $2 in $prefix"
+    "$conda" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" >&2 </dev/null ||
+        { rm -rf "$prefix" && return 1; }
 }
 
 # Debian 12 has no EnTT. Without conda, CMake downloads it.
 need_entt() {
-    local prefix=$root/build/deps/entt conda
-    [[ ! -d $prefix/include/entt ]] || return 0
-    conda=$(command -v micromamba || command -v conda) || return 0
-    say "installing EnTT in $prefix"
-    "$conda" create --quiet --yes --no-deps --prefix "$prefix" --override-channels --channel conda-forge 'entt>=3.14' \
-        >&2 </dev/null || say "could not install EnTT from conda-forge"
+    command -v micromamba >/dev/null || command -v conda >/dev/null || return 0
+    need_conda entt 'entt>=3.14' --no-deps || say "could not install EnTT from conda-forge"
 }
 
 need_node() {
@@ -47,12 +55,20 @@ need_node() {
 
 # Without these, the tests of the pages are skipped, with the reason; in CI they fail.
 need_browser() {
-    command -v chromium >/dev/null || need chromium || say "could not install Chromium"
+    command -v chromium >/dev/null || (need chromium) || say "could not install Chromium"
     need_node || say "could not install the pages' test tools"
 }
 
 # Without these, the test of the playground's window is skipped, with the reason; in CI it fails.
 need_display() { (need "${display_packages[@]}") || say "could not install Xvfb"; }
+
+# read_lines NAME: puts the lines of standard input in the array NAME.
+read_lines() {
+    local line
+    eval "$1=()"
+    # shellcheck disable=SC2034 # The eval uses it.
+    while IFS= read -r line; do eval "$1+=(\"\$line\")"; done
+}
 
 # need_parts PART...: installs what these parts of the build need.
 need_parts() {
@@ -84,9 +100,10 @@ configure() {
     for part; do
         grep -qsx "LEGATO_BUILD_$part:BOOL=ON" "$cache" || options+=("-DLEGATO_BUILD_$part=ON")
     done
-    [[ ${CI:-} != true ]] || options+=(-DLEGATO_REQUIRE_ENTT=ON)
+    # Only CI makes warnings errors in the everyday build, since a user's newer compiler may have new ones.
+    [[ ${CI:-} != true ]] || options+=(-DLEGATO_REQUIRE_ENTT=ON -DLEGATO_WARNINGS_AS_ERRORS=ON)
     if ((${#options[@]})) || [[ ! -f $root/build/$preset/build.ninja ]]; then
-        cmake -S "$root" --preset "$preset" --log-level WARNING "${options[@]}" >/dev/null
+        cmake -S "$root" --preset "$preset" --log-level WARNING ${options[@]+"${options[@]}"} >/dev/null
     fi
 }
 

@@ -9,12 +9,12 @@ cd "$root"
 seconds=${1:-60}
 names=("${@:2}")
 [[ $seconds =~ ^[1-9][0-9]*$ ]] || { say "SECONDS is a whole number from 1, not '$seconds'" && exit 2; }
-((${#names[@]})) || mapfile -t names < <(basename -s _fuzzer.cpp tests/fuzz/*_fuzzer.cpp)
+((${#names[@]})) || read_lines names < <(basename -s _fuzzer.cpp tests/fuzz/*_fuzzer.cpp)
 for name in "${names[@]}"; do
     [[ -f tests/fuzz/${name}_fuzzer.cpp ]] || { say "there is no tests/fuzz/${name}_fuzzer.cpp" && exit 2; }
 done
 
-need "${clang_packages[@]}"
+need "${clang_packages[@]}" googletest
 status=0
 for name in "${names[@]}"; do
     build fuzz "${name}_fuzzer" TOOL TESTS

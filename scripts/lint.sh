@@ -6,8 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 . "$root/scripts/common.sh"
 cd "$root"
 
-mapfile -t sources < <(find include src formats sim tool samples tests bench -name node_modules -prune -o \
-    \( -name '*.cpp' -o -name '*.hpp' \) -print)
+sources=() units=()
+read_lines sources < <(find cmake include src formats sim tool samples tests bench -name node_modules -prune -o \
+    \( -name '*.cpp' -o -name '*.hpp' -o -name '*.c' -o -name '*.h' \) -print)
 
 need clang-format-19
 [[ $1 != format ]] || exec clang-format-19 -i "${sources[@]}"
@@ -27,10 +28,10 @@ cmake --preset lint --log-level WARNING >/dev/null
 # Most of clang-tidy's time goes on headers, so it reads the files in the groups that the build joins them in.
 # Clang's analyser follows included .cpp files only if the path of the group holds this word.
 export database=$root/build/lint/UnifiedSource
-mapfile -t units < <(sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$database/compile_commands.json" | grep -v /generated/)
-joined=$(printf '%s\n' "${units[@]}" && printf '%s\n' "${units[@]}" | grep /Unity/ | xargs -d '\n' cat)
+read_lines units < <(sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$database/compile_commands.json" | grep -v /generated/)
+joined=$(printf '%s\n' "${units[@]}" && printf '%s\n' "${units[@]}" | grep /Unity/ | tr '\n' '\0' | xargs -0 cat)
 for source in "${sources[@]}"; do
-    [[ $source != *.cpp || $joined == *"$root/$source"* ]] || units+=("$root/$source")
+    [[ $source != *.c* || $joined == *"$root/$source"* ]] || units+=("$root/$source")
 done
 
 tidy() {
@@ -44,4 +45,4 @@ tidy() {
 }
 export -f tidy
 # shellcheck disable=SC2016 # The inner shell expands it.
-printf '%s\n' "${units[@]}" | xargs -d '\n' -P "$jobs" -n 1 bash -c 'tidy "$1"' tidy
+printf '%s\0' "${units[@]}" | xargs -0 -P "$jobs" -n 1 bash -c 'tidy "$1"' tidy

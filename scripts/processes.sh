@@ -2,14 +2,14 @@
 # Running the playground from a script: for its tests and for the README's pictures.
 # Sourcing this makes a scratch folder the current one. On exit, that and every process from `start` are gone.
 scratch=$(mktemp -d)
-declare -A pid=()
 cd "$scratch" || exit
 
 clean_up() {
-    local name
-    for name in "${!pid[@]}"; do
-        kill "${pid[$name]}" 2>/dev/null || true
-        kill -CONT "${pid[$name]}" 2>/dev/null || true
+    local file
+    for file in "$scratch"/*.pid; do
+        [[ -f $file ]] || continue
+        kill "$(<"$file")" 2>/dev/null || true
+        kill -CONT "$(<"$file")" 2>/dev/null || true
     done
     wait
     rm -rf "$scratch"
@@ -26,13 +26,16 @@ fail() {
 start() {
     : >"$1.log"
     "${@:2}" >>"$1.log" 2>&1 &
-    pid[$1]=$!
+    echo $! >"$scratch/$1.pid"
 }
+
+pid_of() { cat "$scratch/$1.pid"; }
 
 # finish NAME: waits for it to end, and gives its exit status.
 finish() {
-    local id=${pid[$1]}
-    unset "pid[$1]"
+    local id
+    id=$(pid_of "$1")
+    rm "$scratch/$1.pid"
     wait "$id"
 }
 
@@ -46,7 +49,7 @@ logged() {
 await() {
     echo "waiting for $1: $2"
     until logged "$@"; do
-        kill -0 "${pid[$1]}" 2>/dev/null || logged "$@" || fail "$1 has ended"
+        kill -0 "$(pid_of "$1")" 2>/dev/null || logged "$@" || fail "$1 has ended"
         sleep 0.1
     done
 }

@@ -1,4 +1,4 @@
-find_package(GTest REQUIRED)
+include(GoogleTestPackage)
 include(GoogleTest)
 
 # More optimisation costs the tests more time to compile than it saves them to run. The soak and the samples keep it.

@@ -66,8 +66,9 @@ by_archive() {
 by_add_subdirectory() {
     mkdir game/legato
     cp -R "$SOURCE"/{CMakeLists.txt,cmake,include,src} game/legato
-    build_and_run -DFOLDER=legato \
-        -DCMAKE_CXX_FLAGS="-fno-exceptions -fno-rtti -Wall -Wextra -Wconversion -Wshadow -Werror"
+    local flags="-fno-exceptions -fno-rtti -Wall -Wextra -Wconversion -Wshadow"
+    [[ ${CI:-} != true ]] || flags+=" -Werror"
+    build_and_run -DFOLDER=legato -DCMAKE_CXX_FLAGS="$flags"
     "$CMAKE" --install out --prefix "$prefix"
     [[ ! -e $prefix ]] || fail "legato added to its parent's install"
 }

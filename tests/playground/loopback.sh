@@ -24,7 +24,7 @@ await ann 'f["hits"] > 0'
 
 echo "A client is killed. The server lets it go, and takes it back."
 seen=$(lines ann)
-kill -KILL "${pid[bob]}"
+kill -KILL "$(pid_of bob)"
 finish bob 2>/dev/null || true
 await server '/left$/'
 await ann "NR > $seen && /^frame/ && f[\"others\"] == 0"
@@ -34,14 +34,14 @@ converges bob_again
 await ann "NR > $seen && f[\"others\"] >= 1"
 
 echo "The server falls silent. A client says so, and rejoins when it is back."
-kill -STOP "${pid[server]}"
+kill -STOP "$(pid_of server)"
 until [[ $(grep '^client:' ann.log | tail -n 1) == *'is gone'* ]]; do sleep 0.1; done
 seen=$(lines ann)
-kill -CONT "${pid[server]}"
+kill -CONT "$(pid_of server)"
 converges ann "$seen"
 
 for name in ann bob_again server; do
-    kill "${pid[$name]}"
+    kill "$(pid_of "$name")"
     finish $name || fail "$name did not end cleanly"
 done
 logged server '/bad packets dropped: 0$/' || fail "the server dropped an honest packet"

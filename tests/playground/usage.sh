@@ -32,7 +32,7 @@ refuses 1 "cannot listen on $address" --serve --port "${address#*:}"
 
 start client "$playground" --connect "$address" --headless --log --cost
 await client 'f["crowd"] == 10000'
-kill "${pid[client]}"
+kill "$(pid_of client)"
 finish client
 # shellcheck disable=SC2016 # The fields are awk's.
 logged client '/with a crowd of 10000/' && logged client '$1 == "both" && $2 > 0' && exit

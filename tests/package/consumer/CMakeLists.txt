@@ -1,5 +1,5 @@
 # A game's build. It takes legato from a git URL, from a folder, or from an installed package.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(game VERSION 0.1 LANGUAGES CXX)
 
 if(GIT_URL)

@@ -1,0 +1,21 @@
+# Gives the target GTest::gtest_main. The system's build serves only the system's processor and C++ library, so the other
+# platforms name a folder of its sources.
+set(LEGATO_GOOGLETEST_SOURCE "" CACHE PATH "Build GoogleTest from this folder, instead of finding it")
+if(NOT LEGATO_GOOGLETEST_SOURCE)
+    find_package(GTest REQUIRED)
+    return()
+endif()
+
+set(sources "${LEGATO_GOOGLETEST_SOURCE}/googletest")
+add_library(legato_googletest STATIC "${sources}/src/gtest-all.cc" "${sources}/src/gtest_main.cc")
+target_include_directories(legato_googletest SYSTEM PUBLIC "${sources}/include" PRIVATE "${sources}")
+target_compile_features(legato_googletest PUBLIC cxx_std_20)
+set_target_properties(legato_googletest PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+if(NOT MSVC)
+    target_compile_options(legato_googletest PRIVATE -O0 -w)
+endif()
+if(NOT EMSCRIPTEN)
+    find_package(Threads REQUIRED)
+    target_link_libraries(legato_googletest PUBLIC Threads::Threads)
+endif()
+add_library(GTest::gtest_main ALIAS legato_googletest)
