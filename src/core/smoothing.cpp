@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace legato {
 namespace {
@@ -13,14 +12,12 @@ namespace {
 /// Decay alone never ends, so a share under this is dropped.
 constexpr double least_share = 0.001;
 
-bool is_number(double value) noexcept { return detail::within(value, std::numeric_limits<double>::infinity()); }
-
 } // namespace
 
 bool SmoothingOptions::valid() const noexcept {
-    if (snap_distance && (!is_number(*snap_distance) || *snap_distance < 0)) return false;
+    if (snap_distance && (detail::is_nan(*snap_distance) || *snap_distance < 0)) return false;
     if (const auto* timed = std::get_if<EaseOver>(&fade)) return timed->duration <= std::chrono::hours{1};
-    if (const auto* decay = std::get_if<Decay>(&fade)) return is_number(decay->keep);
+    if (const auto* decay = std::get_if<Decay>(&fade)) return !detail::is_nan(decay->keep);
     const auto* adaptive = std::get_if<AdaptiveDecay>(&fade);
     return adaptive != nullptr && adaptive->valid();
 }

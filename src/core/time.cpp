@@ -20,7 +20,9 @@ constexpr Division divide(std::int64_t value, std::int64_t divisor) noexcept {
 
 } // namespace
 
-Duration from_seconds(double seconds) noexcept { return Duration{detail::round_to_int(seconds * 1e9)}; }
+Duration from_seconds(double seconds) noexcept {
+    return Duration{detail::is_nan(seconds) ? 0 : detail::round_to_int(seconds * 1e9)};
+}
 
 // A period is `ticks_` ticks, and a whole number of seconds. Splitting on it keeps every product within 64 bits.
 GameTime TickRate::time_of(std::int64_t tick) const noexcept {

@@ -4,6 +4,12 @@ add_test(NAME headers.each_wrong_include_is_caught
     COMMAND "${CMAKE_COMMAND}" "-Dscratch=${CMAKE_CURRENT_BINARY_DIR}/layers"
         -P "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.cmake")
 
+if(NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME headers.an_unfit_platform_gives_one_error COMMAND "${CMAKE_COMMAND}" "-Droot=${PROJECT_SOURCE_DIR}"
+        "-Dcompiler=${CMAKE_CXX_COMPILER}" -P "${CMAKE_CURRENT_SOURCE_DIR}/unfit.cmake")
+    set_tests_properties(headers.an_unfit_platform_gives_one_error PROPERTIES LABELS compile)
+endif()
+
 # The rest is part of the build: a header that does not stand alone fails to compile.
 set(LEGATO_CHECK_HEADERS 20 CACHE STRING "The C++ standards in which each public header is compiled alone")
 
@@ -40,10 +46,10 @@ foreach(standard IN LISTS LEGATO_CHECK_HEADERS)
     legato_compile_headers(headers_alone_${standard} ${standard} ${alone})
 endforeach()
 
-# Other people's headers come before Windows' macros, since only ours are on trial.
+# Other people's headers come before the platforms' macros, since only ours are on trial.
 list(REMOVE_DUPLICATES theirs)
 list(JOIN theirs "\n" theirs)
 list(JOIN ours "\n" ours)
-file(CONFIGURE OUTPUT beside_windows.cpp CONTENT "${theirs}\n#include \"windows_macros.hpp\"\n${ours}\n")
-legato_compile_headers(headers_beside_windows 23 "${CMAKE_CURRENT_BINARY_DIR}/beside_windows.cpp")
-target_include_directories(headers_beside_windows PRIVATE .)
+file(CONFIGURE OUTPUT after_macros.cpp CONTENT "${theirs}\n#include \"windows_macros.hpp\"\n#include \"qt_and_x11_macros.hpp\"\n${ours}\n")
+legato_compile_headers(headers_after_macros 23 "${CMAKE_CURRENT_BINARY_DIR}/after_macros.cpp")
+target_include_directories(headers_after_macros PRIVATE .)

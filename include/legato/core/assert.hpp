@@ -1,5 +1,7 @@
 #pragma once
 
+#include <legato/core/detail/base/platform.hpp>
+
 namespace legato {
 
 /// Called, in every build, on a programmer's mistake such as a capacity of 0. Bad data never leads here.

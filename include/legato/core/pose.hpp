@@ -1,5 +1,7 @@
 #pragma once
 
+#include <legato/core/detail/base/platform.hpp>
+
 // Just enough math for games that bring none. Any other library's types work as well: see components.hpp.
 
 namespace legato {

@@ -61,6 +61,10 @@ constexpr auto chain(const First& first, const Rest&... rest) {
 template <class T>
 concept SurelyVector = Numeric<T> && (!FoundByName<T> || (dimension<T> < 4 && sizeof(T) == sizeof(Numbers<T>)));
 
+/// Never chosen. Given a lone overload, GCC 16 asks for its return type even where it cannot be called, and then warns
+/// if that is the very function that is being defined.
+void legato_rules() = delete;
+
 template <class T>
 constexpr auto find_rules() {
     if constexpr (requires(const T* state) { legato_rules(state); })

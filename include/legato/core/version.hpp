@@ -1,5 +1,6 @@
 #pragma once
 
+#include <legato/core/detail/base/platform.hpp>
 #include <legato/version.h>
 
 #include <compare>

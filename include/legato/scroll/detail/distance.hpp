@@ -1,5 +1,7 @@
 #pragma once
 
+#include <legato/core/detail/base/platform.hpp>
+
 namespace legato::detail {
 
 /// How far a field has scrolled, in nanoseconds at multiplier 1, as the sum of two doubles. With one, a burst of

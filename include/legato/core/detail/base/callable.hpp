@@ -2,6 +2,8 @@
 
 // Finds out whether a game's function takes a float or a double, so that calling it needs no implicit conversion.
 
+#include <legato/core/detail/base/platform.hpp>
+
 #include <cstddef>
 #include <tuple>
 #include <type_traits>

@@ -10,13 +10,22 @@
 
 namespace legato::detail {
 
+/// Clang knows a test of the bits for what it is, and under -ffast-math folds that too, unless it cannot follow them.
+template <class Bits>
+constexpr Bits hidden_from_optimiser(Bits bits) noexcept {
+#if defined(__clang__) && __FINITE_MATH_ONLY__
+    if (!std::is_constant_evaluated()) __asm__("" : "+r"(bits));
+#endif
+    return bits;
+}
+
 /// The size of a number as an integer that sorts NaN last.
 template <Real Number>
 constexpr auto magnitude(Number value) noexcept {
     if constexpr (std::is_same_v<Number, float>)
-        return std::bit_cast<std::uint32_t>(value) & 0x7FFF'FFFFU;
+        return hidden_from_optimiser(std::bit_cast<std::uint32_t>(value)) & 0x7FFF'FFFFU;
     else
-        return std::bit_cast<std::uint64_t>(value) & 0x7FFF'FFFF'FFFF'FFFFU;
+        return hidden_from_optimiser(std::bit_cast<std::uint64_t>(value)) & 0x7FFF'FFFF'FFFF'FFFFU;
 }
 
 template <Real Number>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <legato/core/detail/base/platform.hpp>
+
 #include <concepts>
 #include <cstring>
 #include <type_traits>

@@ -2,6 +2,7 @@
 
 // Time arithmetic that stops at the ends of the range. Stamps come off the network, so any value can turn up.
 
+#include <legato/core/detail/base/finite.hpp>
 #include <legato/core/time.hpp>
 
 #include <cstdint>
@@ -52,9 +53,9 @@ constexpr Duration sub(Instant<Clock> a, Instant<Clock> b) noexcept {
 /// The nearest whole number. NaN gives zero.
 constexpr std::int64_t round_to_int(double value) noexcept {
     constexpr double limit = 9223372036854775808.0;
+    if (is_nan(value)) return 0;
     if (value >= limit) return INT64_MAX;
     if (value <= -limit) return INT64_MIN;
-    if (!(value < limit)) return 0;
     const auto whole = static_cast<std::int64_t>(value);
     const double rest = value - static_cast<double>(whole);
     return whole + (rest >= 0.5 ? 1 : 0) - (rest <= -0.5 ? 1 : 0);

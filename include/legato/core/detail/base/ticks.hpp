@@ -2,6 +2,8 @@
 
 // Tick numbers wrap at the ends of their range, so any pair of them can be compared without overflow.
 
+#include <legato/core/detail/base/platform.hpp>
+
 #include <cstdint>
 
 namespace legato::detail {

@@ -2,6 +2,8 @@
 
 // Quaternion arithmetic on plain arrays, in the order x, y, z, w.
 
+#include <legato/core/detail/base/platform.hpp>
+
 #include <array>
 #include <cmath>
 

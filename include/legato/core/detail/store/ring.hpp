@@ -28,8 +28,8 @@ public:
 
     constexpr Ring() = default;
     /// `first` is the slot that the first entry takes.
-    constexpr explicit Ring(Slots slots, std::size_t first = 0)
-        : head_{static_cast<std::uint32_t>(first)}, slots_{std::move(slots)} {}
+    constexpr explicit Ring(Slots storage, std::size_t first = 0)
+        : head_{static_cast<std::uint32_t>(first)}, slots_{std::move(storage)} {}
 
     [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
     [[nodiscard]] constexpr std::size_t capacity() const noexcept { return slots_.size(); }

@@ -59,7 +59,7 @@ template <class State, class Slots>
 class Track {
 public:
     Track() = default;
-    explicit Track(Slots slots, std::size_t first = 0) : ring_{std::move(slots), first} {}
+    explicit Track(Slots storage, std::size_t first = 0) : ring_{std::move(storage), first} {}
 
     [[nodiscard]] const Ring<Slots>& records() const noexcept { return ring_; }
     /// The latest end of a life whose record has been dropped.
@@ -184,8 +184,8 @@ public:
     }
 
     /// Moves the records to other slots, enough for them, from the same memory resource.
-    void move_to(Slots slots) {
-        Ring<Slots> moved{std::move(slots)};
+    void move_to(Slots storage) {
+        Ring<Slots> moved{std::move(storage)};
         for (std::size_t i = 0; i < ring_.size(); ++i) moved.append(ring_[i].time) = std::move(ring_[i]);
         ring_ = std::move(moved);
     }

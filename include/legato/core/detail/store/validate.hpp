@@ -1,5 +1,7 @@
 #pragma once
 
+#include <legato/core/detail/base/platform.hpp>
+
 // The stores can check their own invariants. A check walks the whole store, so only tests call it.
 
 namespace legato::detail {
