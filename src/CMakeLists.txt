@@ -39,7 +39,8 @@ target_sources(legato PRIVATE
     playback/audio_clock.cpp
     playback/frame_stable_clock.cpp
     playback/frame_walk.cpp
-    playback/span_index.cpp)
+    playback/span_index.cpp
+    playback/window.cpp)
 
 target_sources(legato PRIVATE
     predict/fixed_step.cpp)

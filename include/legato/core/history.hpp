@@ -2,6 +2,8 @@
 
 #include <legato/core/detail/store/read.hpp>
 #include <legato/core/detail/store/ring.hpp>
+#include <legato/core/detail/store/stamp_guard.hpp>
+#include <legato/core/detail/store/validate.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/core/sample.hpp>
 #include <legato/core/stamp.hpp>
@@ -31,6 +33,36 @@ constexpr std::size_t checked_capacity(std::size_t capacity) {
     return capacity;
 }
 
+/// A ring in a memory resource. A move leaves it empty, and it allocates again when it is next written.
+template <class Entry>
+class DynamicRing : public Ring<std::pmr::vector<Entry>> {
+    using Base = Ring<std::pmr::vector<Entry>>;
+
+public:
+    DynamicRing(std::size_t capacity, std::pmr::memory_resource* memory)
+        : Base{std::pmr::vector<Entry>(capacity, memory)}, capacity_{capacity} {}
+    DynamicRing(const DynamicRing&) = default;
+    DynamicRing& operator=(const DynamicRing&) = default;
+    DynamicRing(DynamicRing&& other) noexcept : Base{static_cast<Base&&>(other)}, capacity_{other.capacity_} {
+        other.clear();
+    }
+    DynamicRing& operator=(DynamicRing&& other) noexcept {
+        Base::operator=(static_cast<Base&&>(other));
+        capacity_ = other.capacity_;
+        other.clear();
+        return *this;
+    }
+    ~DynamicRing() = default;
+
+    [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
+    void restore() {
+        if (this->empty()) this->storage().resize(capacity_);
+    }
+
+private:
+    std::size_t capacity_;
+};
+
 /// Lets the other views search a History as it does itself.
 struct Access {
     template <class History>
@@ -49,8 +81,8 @@ class History {
                   "legato: a history's capacity must be from 2 to 16,777,216");
     static_assert(detail::IsRule<detail::RuleType<State, Rules>>);
 
-    using Slots = std::conditional_t<dynamic, std::pmr::vector<Snapshot<State>>,
-                                     std::array<Snapshot<State>, dynamic ? 1 : Capacity>>;
+    using Ring = std::conditional_t<dynamic, detail::DynamicRing<Snapshot<State>>,
+                                    detail::Ring<std::array<Snapshot<State>, dynamic ? 1 : Capacity>>>;
 
 public:
     History()
@@ -62,7 +94,7 @@ public:
     explicit History(const HistoryOptions& options,
                      std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         requires dynamic
-        : ring_{Slots(detail::checked_capacity(options.capacity), memory)} {}
+        : ring_{detail::checked_capacity(options.capacity), memory} {}
 
     /// A late snapshot is `inserted`, and one with a known stamp `replaced`. When full, the oldest is dropped, and
     /// one older still is `stale`. A state that is not finite is `invalid`. A new epoch empties the history first.
@@ -72,15 +104,14 @@ public:
         const detail::EpochStep epoch = detail::follow(epoch_, stamp.epoch);
         if (epoch == detail::EpochStep::older) return Outcome::stale;
         if (epoch == detail::EpochStep::newer) ring_.clear();
+        if constexpr (dynamic) ring_.restore();
 
         if (empty() || stamp.time > ring_.back().time) [[likely]] {
             if (ring_.full()) ring_.drop_oldest(1);
             ring_.append(stamp.time) = std::move(snapshot);
             return Outcome::added;
         }
-        const auto placed = ring_.place(stamp.time);
-        if (placed.entry != nullptr) *placed.entry = std::move(snapshot);
-        return placed.outcome;
+        return insert(std::move(snapshot));
     }
 
     /// The state at `time`, standing still past both ends; nothing if empty. With no time, or a time from another
@@ -89,7 +120,7 @@ public:
         std::optional<Sample<State>> result;
         if (empty()) return result;
         if (time && detail::same_timeline(epoch_, time->epoch))
-            detail::read<Rules>(result.emplace(), ring_, time->time);
+            detail::read_sample<Rules>(result.emplace(), detail::bracket_in<State>(ring_, time->time), time->time);
         else
             result = {newest().state, Source::newest, newest().time, newest().time};
         return result;
@@ -99,7 +130,7 @@ public:
     LEGATO_FLATTEN Source sample_into(const std::optional<RenderTime>& time, State& out) const {
         if (empty()) return Source::none;
         if (time && detail::same_timeline(epoch_, time->epoch)) [[likely]]
-            return detail::read_state<Rules>(out, ring_, ring_.count_until(time->time), time->time);
+            return detail::read_state<Rules>(out, detail::bracket_in<State>(ring_, time->time), time->time);
         out = ring_.back().state;
         return Source::newest;
     }
@@ -120,14 +151,32 @@ public:
     /// Forgets every snapshot, and the epoch.
     void reset() noexcept {
         ring_.clear();
+        guard_.reset();
         epoch_ = 0;
     }
 
 private:
     friend struct detail::Access;
+    friend struct detail::Inspector;
+
+    Outcome insert(Snapshot<State> snapshot) {
+        const GameTime time = snapshot.time;
+        if (ring_.full() && guard_.outvotes(time, ring_, ring_.back().time))
+            ring_.drop_newest(ring_.size() - ring_.count_until(time));
+        const auto placed = ring_.place(time);
+        if (placed.entry != nullptr) *placed.entry = std::move(snapshot);
+        return placed.outcome;
+    }
+
+    void validate() const {
+        ring_.validate();
+        for (std::size_t i = 0; i < size(); ++i)
+            LEGATO_ASSERT((is_finite<State, Rules>(ring_[i].state)), "a stored state is not finite");
+    }
 
     Epoch epoch_ = 0;
-    detail::Ring<Slots> ring_;
+    Ring ring_;
+    detail::StampGuard guard_;
 };
 
 } // namespace legato

@@ -46,6 +46,9 @@ struct Marks {
     /// How often the entity has teleported, sent in every snapshot. It may wrap.
     /// Nothing blends between two snapshots whose counts differ.
     std::uint8_t teleport_count = 0;
+    /// The entity stands still here, whatever its velocity says: it is not extrapolated, and Hermite blends next to it
+    /// are straight. `Absent::unchanged_since` implies it.
+    bool at_rest = false;
 };
 
 /// A state as it was pushed.
@@ -54,6 +57,14 @@ struct Snapshot {
     GameTime time{};
     State state{};
     Marks marks{};
+};
+
+/// The two snapshots behind a sample, as they were pushed. They are one and the same if only one was used.
+template <class State>
+struct SnapshotPair {
+    Snapshot<State> from{}; ///< The older.
+    Snapshot<State> to{};   ///< The newer.
+    double t = 0;           ///< Where the sample's time lies: 0 at `from`, 1 at `to`. It is 0 if they are the same.
 };
 
 /// What a read does about the newest snapshot.

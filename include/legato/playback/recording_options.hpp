@@ -13,10 +13,15 @@ struct RecordingOptions {
     std::optional<Duration> keep{};
     /// Different ids in what is kept. A push for one more is `full`.
     std::size_t max_entities = 65'536;
-    /// Snapshots that there is ever room for, over all entities. Each takes the size of a state plus about 12 bytes.
+    /// Snapshots that are kept, over all entities. Each takes the size of a state plus about 16 bytes.
+    /// The first snapshot that would not fit is `full`, for all its entities.
     std::size_t max_snapshots = 16'000'000;
     /// Events in what is kept.
     std::size_t max_events = 65'536;
+    /// As the scene has it, if that uses `ReadMode::extrapolate`. Zero holds.
+    Duration max_extrapolation{};
+    /// An orphan stays where it last was in the world, as in a Scene. Without this its pose is left relative.
+    bool place_orphans = false;
 };
 
 /// The counters run from construction or reset().

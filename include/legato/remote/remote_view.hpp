@@ -53,8 +53,8 @@ public:
             return history_.sample(time);
 
         std::optional<Sample<State>> result{std::in_place};
-        detail::read<Rules>(*result, detail::Access::ring(history_), time->time, reach_,
-                            velocity_ ? &*velocity_ : nullptr);
+        detail::read_sample<Rules>(*result, detail::bracket_in<State>(detail::Access::ring(history_), time->time),
+                                   time->time, {.reach = reach_, .rates = velocity_ ? &*velocity_ : nullptr});
         return result;
     }
     [[nodiscard]] std::optional<Sample<State>> sample(const std::optional<RenderTime>& time) const {

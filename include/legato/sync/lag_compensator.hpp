@@ -1,20 +1,21 @@
 #pragma once
 
-#include <legato/core/detail/store/id_table.hpp>
-#include <legato/core/detail/store/track.hpp>
+#include <legato/core/detail/base/remade.hpp>
+#include <legato/core/detail/store/validate.hpp>
+#include <legato/core/detail/store/world_pose.hpp>
 #include <legato/core/entities.hpp>
 #include <legato/core/history.hpp>
-#include <legato/core/parent.hpp>
+#include <legato/sync/detail/ring_tracks.hpp>
 
 #include <algorithm>
 #include <memory_resource>
 #include <optional>
-#include <vector>
 
 namespace legato {
 
 struct LagCompensatorOptions {
-    /// The most pushes that one entity gets. With `max_rewind` it sizes the histories.
+    /// The most pushes that one entity gets: for a server whose step varies, its fastest rate. With `max_rewind` it
+    /// sizes the histories. Too low, and rewinds come back as `Trust::short_history`.
     TickRate rate{60};
     /// Ids known at once, counting those that despawned within `max_rewind`. A push for one more is `full`.
     std::size_t max_entities = 1024;
@@ -23,6 +24,9 @@ struct LagCompensatorOptions {
     Duration max_rewind = std::chrono::milliseconds{500};
     /// As the clients' views have it, if they use `ReadMode::extrapolate`. Zero holds.
     Duration max_extrapolation{};
+    /// A rider whose parent is missing stays where it last was in the world, as a Scene draws it. Without this a rewind
+    /// does not find it, nor its own riders.
+    bool place_orphans = false;
 };
 
 /// The counters run from construction or reset(). A rewind only reads, so it is not counted: see its `trust()`.
@@ -38,17 +42,20 @@ struct Sight {
     /// too. Without them it reads its own, denser history.
     GameTime from{}, to{};
     bool stamped = false; ///< `from` and `to` are set.
+    /// From the target's Drawn: the client took it to be resting at one of the stamps. Send it along if the server
+    /// leaves unchanged entities out of snapshots, and the clients blend by Hermite or extrapolate.
+    bool at_rest = false;
 
     constexpr Sight() noexcept = default;
     constexpr Sight(GameTime when) noexcept : time{when} {}
-    constexpr Sight(GameTime when, GameTime older, GameTime newer) noexcept
-        : time{when}, from{older}, to{newer}, stamped{true} {}
+    constexpr Sight(GameTime when, GameTime older, GameTime newer, bool resting = false) noexcept
+        : time{when}, from{older}, to{newer}, stamped{true}, at_rest{resting} {}
     /// Of a target that a RemoteView or a History gave for `when`.
     template <class State>
     constexpr Sight(GameTime when, const Sample<State>& target) noexcept : Sight{when, target.from, target.to} {}
     /// Of a target that a Scene drew.
     template <class State>
-    constexpr Sight(const Drawn<State>& target) noexcept : Sight{target.time, target.from, target.to} {}
+    constexpr Sight(const Drawn<State>& target) noexcept : Sight{target.time, target.from, target.to, target.at_rest} {}
 
     friend constexpr bool operator==(const Sight&, const Sight&) = default;
 };
@@ -58,6 +65,9 @@ enum class Trust : std::uint8_t {
     full,      ///< All of it.
     time_only, ///< The stamps lie outside the limit, or do not fit the time, and were left out.
     clamped,   ///< The time is older than the limit, or in the future, and was moved to the nearest allowed.
+    /// The time is within the limit, but some entity's history no longer reaches back to it, and that entity is read at
+    /// its oldest state. It was pushed more often than `rate`.
+    short_history,
 };
 
 [[nodiscard]] constexpr const char* to_string(Trust trust) noexcept {
@@ -65,12 +75,13 @@ enum class Trust : std::uint8_t {
     case Trust::full: return "full";
     case Trust::time_only: return "time only";
     case Trust::clamped: return "clamped";
+    case Trust::short_history: return "short history";
     }
     return "unknown";
 }
 
 /// The recent past of the server's entities, to judge a shot against what its shooter saw. It only reads: the game's
-/// own entities are never moved. It allocates only when it is made.
+/// own entities are never moved. It allocates only when it is made. A move leaves an empty one with the same options.
 template <class Id, class State, const auto& Rules = rules_of<State>>
 class LagCompensator {
     static_assert(detail::IsRule<detail::RuleType<State, Rules>>);
@@ -79,16 +90,30 @@ public:
     /// The world as one client saw it. It refers to the LagCompensator, so use it before the next push.
     class Rewind {
     public:
-        /// In the world's frame; nothing if the entity, or a parent of it, was not there.
+        /// In the world's frame; nothing if the entity was not there. Unless `place_orphans` is set, also nothing if a
+        /// parent of it was not.
         [[nodiscard]] std::optional<Sample<State>> sample(const Id& id) const {
-            return owner_->read(owner_->ids_.find(id), sight_);
+            const Parts* parts = owner_->parts_.get();
+            if (parts == nullptr) return std::nullopt;
+            return owner_->sample_slot(parts->table.ids().find(id), sight_);
         }
 
-        /// Calls `visit(id, state)` for each entity that was there, in no set order.
+        /// Calls `visit(id, state)` or `visit(id, state, drawn)` for each entity that was there, in no set order.
         template <class Visit>
         void for_each(Visit&& visit) const {
-            for (detail::Slot slot = 0; slot < owner_->ids_.extent(); ++slot)
-                if (const auto seen = owner_->read(slot, sight_)) visit(owner_->ids_[slot], seen->state);
+            const Parts* parts = owner_->parts_.get();
+            if (parts == nullptr) return;
+            const auto& ids = parts->table.ids();
+            for (detail::Slot slot = ids.next_used(0); slot != detail::no_slot; slot = ids.next_used(slot + 1)) {
+                auto seen = owner_->sample_slot(slot, sight_);
+                if (!seen) continue;
+                if constexpr (std::is_invocable_v<Visit&, const Id&, const State&>) {
+                    visit(ids[slot], std::as_const(seen->state));
+                } else {
+                    seen->spawned = parts->table.track(slot).life_start(seen->from);
+                    detail::visit_entity(visit, ids[slot], *seen);
+                }
+            }
         }
 
         /// The time that is read, within the limit.
@@ -108,91 +133,76 @@ public:
     LagCompensator() : LagCompensator{LagCompensatorOptions{}} {}
     explicit LagCompensator(const LagCompensatorOptions& options,
                             std::pmr::memory_resource* memory = std::pmr::get_default_resource())
-        : options_{options}, ids_{detail::checked_count(options.max_entities), memory}, tracks_{memory} {
-        LEGATO_ASSERT(options.max_rewind >= Duration::zero(), "max_rewind must not be negative");
-        LEGATO_ASSERT(options.max_extrapolation >= Duration::zero(), "max_extrapolation must not be negative");
-        // The spare records: one on each side of the window, the rounding of its length, and a despawn.
-        const auto ticks = static_cast<std::size_t>(options.rate.tick_at(GameTime{options.max_rewind}));
-        const std::size_t capacity = detail::checked_capacity(ticks + 4);
-        tracks_.reserve(options.max_entities);
-        while (tracks_.size() < options.max_entities) tracks_.emplace_back(Records(capacity, memory));
-    }
+        : parts_{options, memory} {}
 
     /// Records an entity after a tick, with the stamp, state and marks that a snapshot of that tick has.
     /// The first push spawns it, as does the first after a despawn. A state that is not finite is `invalid`.
     Outcome push(GameTime time, const Id& id, const State& state, Marks marks = {}) {
-        if (!is_finite<State, Rules>(state)) return count(Outcome::invalid);
-        forget_despawned(time);
-        detail::Slot slot = ids_.find_next(id);
-        if (slot == detail::no_slot) {
-            if (ids_.full()) return count(Outcome::full);
-            slot = ids_.insert(id);
-            ++stats_.entities;
-        }
-        Track& track = tracks_[slot];
-        if (!track.continues(time)) return count(track.put(time, state, marks));
-        track.append(time, state, marks);
-        return Outcome::added;
+        auto& [table, retention] = parts_.made();
+        retention.forget_dead(table, detail::sub(time, parts_.options().max_rewind));
+        return table.push(retention, time, id, state, marks);
     }
 
-    /// The entity is gone from `time` on. Earlier times still find it. An id that is not known is `invalid`.
+    /// The entity is gone from `time` on. Earlier times still find it. An id that is not known is `invalid`: a server's
+    /// own calls come in order, so no state of it can still be on its way.
     Outcome despawn(GameTime time, const Id& id) {
-        const detail::Slot slot = ids_.find(id);
-        if (slot == detail::no_slot) return count(Outcome::invalid);
-        first_despawn_ = (std::min)(first_despawn_, time);
-        return count(tracks_[slot].despawn(time));
+        auto& [table, retention] = parts_.made();
+        if (table.ids().find(id) == detail::no_slot) return table.counts().count(Outcome::invalid);
+        return table.despawn(retention, time, id);
     }
 
     /// Goes back from server time `now` to what a client says that it drew, but never by more than `max_rewind`.
     [[nodiscard]] Rewind rewind(GameTime now, const Sight& sight) const noexcept {
-        const GameTime limit = detail::sub(now, options_.max_rewind);
+        const GameTime limit = detail::sub(now, parts_.options().max_rewind);
         if (sight.time < limit || sight.time > now) return {*this, std::clamp(sight.time, limit, now), Trust::clamped};
-        const bool fits = limit <= sight.from && sight.to <= now &&
+        const GameTime whole = parts_.get() != nullptr ? parts_.get()->retention.complete_from() : limit;
+        if (sight.time < whole) return {*this, sight.time, Trust::short_history};
+        const bool fits = (std::max)(limit, whole) <= sight.from && sight.to <= now &&
                           (sight.from == sight.to || (sight.from <= sight.time && sight.time < sight.to));
         if (sight.stamped && !fits) return {*this, sight.time, Trust::time_only};
         return {*this, sight, Trust::full};
     }
 
-    [[nodiscard]] LagCompensatorStats stats() const noexcept { return stats_; }
+    /// The ids in use, and what was refused.
+    [[nodiscard]] LagCompensatorStats stats() const noexcept {
+        if (parts_.get() == nullptr) return {};
+        const Table& table = parts_.get()->table;
+        return {table.ids().size(), table.counts()[Outcome::stale], table.counts()[Outcome::invalid],
+                table.counts()[Outcome::full]};
+    }
 
+    /// Forgets every entity.
     void reset() noexcept {
-        for (Track& track : tracks_) track.clear();
-        ids_.clear();
-        stats_ = {};
-        first_despawn_ = detail::never;
+        if (Parts* parts = parts_.get()) parts->table.reset(parts->retention);
     }
 
 private:
-    using Records = std::pmr::vector<detail::Record<State>>;
-    using Track = detail::Track<State, Records>;
+    friend struct detail::Inspector;
+    using Table = detail::TrackTable<Id, State, Rules, detail::RingTracks<State>>;
     using Bracket = detail::Bracket<State>;
 
-    Outcome count(Outcome outcome) noexcept {
-        if (outcome == Outcome::stale) ++stats_.stale;
-        if (outcome == Outcome::invalid) ++stats_.invalid;
-        if (outcome == Outcome::full) ++stats_.full;
-        return outcome;
-    }
+    struct Parts {
+        Parts(const LagCompensatorOptions& options, std::pmr::memory_resource* memory)
+            : table{options.max_entities,
+                    0,
+                    {detail::checked_count(options.max_entities), capacity_for(options), memory},
+                    memory} {}
 
-    void forget_despawned(GameTime now) {
-        const GameTime limit = detail::sub(now, options_.max_rewind);
-        if (first_despawn_ >= limit) return;
-        first_despawn_ = detail::never;
-        for (detail::Slot slot = 0; slot < ids_.extent(); ++slot) {
-            if (!ids_.used(slot) || !tracks_[slot].records().back().ends()) continue;
-            if (const GameTime end = tracks_[slot].records().back().time; end >= limit) {
-                first_despawn_ = (std::min)(first_despawn_, end);
-            } else {
-                tracks_[slot].clear();
-                ids_.erase(slot);
-                --stats_.entities;
-            }
-        }
+        Table table;
+        detail::Retention retention;
+    };
+
+    static std::size_t capacity_for(const LagCompensatorOptions& options) {
+        LEGATO_ASSERT(options.max_rewind >= Duration::zero(), "max_rewind must not be negative");
+        LEGATO_ASSERT(options.max_extrapolation >= Duration::zero(), "max_extrapolation must not be negative");
+        // The spare records: one on each side of the window, the rounding of its length, and a despawn.
+        return detail::checked_capacity(static_cast<std::size_t>(options.rate.tick_at(GameTime{options.max_rewind})) +
+                                        4);
     }
 
     /// The two records that the client blended, if one life has both.
-    [[nodiscard]] static Bracket as_client(const Track& track, const Sight& sight) {
-        const auto& records = track.records();
+    template <class Records>
+    [[nodiscard]] static Bracket as_client(const Records& records, const Sight& sight) {
         const std::size_t from = records.count_before(sight.from), to = records.count_before(sight.to);
         if (to == records.size() || records[from].time != sight.from || records[to].time != sight.to) return {};
         for (std::size_t i = from; i < to; ++i)
@@ -201,37 +211,38 @@ private:
         return {&records[from], from == to ? nullptr : &records[to]};
     }
 
-    /// The records next to `time`, if the entity was there.
-    [[nodiscard]] static Bracket as_server(const Track& track, GameTime time) {
-        if (track.records().empty()) return {};
-        const Bracket around = track.around(time);
-        return around.a->time <= time && !around.a->ends() ? around : Bracket{};
+    /// A client can have taken a snapshot for a rest only if its state repeats an earlier one. This tells the entities
+    /// that a Sight's `at_rest` is about from those that moved, such as a platform under the target.
+    template <class Records>
+    [[nodiscard]] static bool repeats(const Records& records, const Snapshot<State>* snapshot) {
+        if (snapshot == nullptr) return false;
+        const std::size_t index = records.count_before(snapshot->time);
+        for (std::size_t i = index; i > 0 && !records[i - 1].ends(); --i)
+            if (detail::rule<State, Rules>.same(records[i - 1].state, snapshot->state)) return true;
+        return false;
     }
 
-    [[nodiscard]] std::optional<Sample<State>> read(detail::Slot slot, const Sight& sight, int depth = 0) const {
-        if (slot == detail::no_slot || depth > max_parent_depth) return std::nullopt;
-        Bracket around = sight.stamped ? as_client(tracks_[slot], sight) : Bracket{};
-        if (around.a == nullptr) around = as_server(tracks_[slot], sight.time);
-        if (around.a == nullptr) return std::nullopt;
-
-        Sample<State> sample;
-        detail::read<Rules, State>(sample, around, sight.time, options_.max_extrapolation);
-        if constexpr (detail::RuleType<State, Rules>::has_parent) {
-            const auto world_of = [&](const Id& parent) -> std::optional<State> {
-                const auto frame = read(ids_.find(parent), sight, depth + 1);
-                return frame ? std::optional{frame->state} : std::nullopt;
-            };
-            if (!detail::enter_world<Rules, State>(sample, *around.a, around.b, sight.time, world_of))
-                return std::nullopt;
-        }
-        return sample;
+    [[nodiscard]] std::optional<Drawn<State>> sample_slot(detail::Slot slot, const Sight& sight) const {
+        const LagCompensatorOptions& options = parts_.options();
+        const auto read = [&](const auto& track, GameTime time, Drawn<State>& out) {
+            const auto& records = track.records();
+            const Bracket around = sight.stamped && time == sight.time ? as_client(records, sight) : Bracket{};
+            if (around.a == nullptr) return detail::read_alive<Rules>(track, time, options.max_extrapolation, out);
+            out.at_rest =
+                around.rests(time) || (sight.at_rest && (repeats(records, around.a) || repeats(records, around.b)));
+            detail::read_sample<Rules, State>(out, around, time,
+                                              {.reach = options.max_extrapolation, .at_rest = out.at_rest});
+            return around;
+        };
+        const auto orphans = options.place_orphans ? detail::Orphans::placed : detail::Orphans::left_out;
+        return detail::sample_world<Rules>(parts_.get()->table, slot, sight.time, orphans, read);
     }
 
-    LagCompensatorOptions options_;
-    LagCompensatorStats stats_;
-    detail::IdTable<Id> ids_;
-    std::pmr::vector<Track> tracks_;         ///< One for each slot of `ids_`. That of an unused slot is empty.
-    GameTime first_despawn_ = detail::never; ///< No id that is still known despawned before this.
+    void validate() const {
+        if (const Parts* parts = parts_.get()) parts->table.validate();
+    }
+
+    detail::Remade<Parts, LagCompensatorOptions> parts_;
 };
 
 } // namespace legato

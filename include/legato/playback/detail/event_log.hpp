@@ -3,6 +3,7 @@
 #include <legato/core/detail/store/id_table.hpp>
 #include <legato/core/entities.hpp>
 #include <legato/core/outcome.hpp>
+#include <legato/playback/detail/two_ended.hpp>
 
 #include <algorithm>
 #include <span>
@@ -21,25 +22,24 @@ public:
         if (known_.find(timed.id) != no_slot) return Outcome::duplicate;
         if (known_.full()) return Outcome::full;
         known_.insert(timed.id);
-        const auto place = std::upper_bound(events_.begin(), events_.end(), timed, precedes<Timed>);
-        const Outcome outcome = place == events_.end() ? Outcome::added : Outcome::inserted;
-        events_.insert(place, std::move(timed));
+        const auto all = events_.items();
+        const auto place = std::upper_bound(all.begin(), all.end(), timed, precedes<Timed>);
+        const Outcome outcome = place == all.end() ? Outcome::added : Outcome::inserted;
+        events_.insert(static_cast<std::size_t>(place - all.begin()), std::move(timed));
         return outcome;
     }
 
     /// Those in (from, to].
     [[nodiscard]] std::span<const Timed> between(GameTime from, GameTime to) const noexcept {
-        const auto after = [this](GameTime time) {
-            return std::partition_point(events_.begin(), events_.end(),
-                                        [time](const Timed& e) { return e.time <= time; });
+        const auto after = [all = events_.items()](GameTime time) {
+            return std::partition_point(all.begin(), all.end(), [time](const Timed& e) { return e.time <= time; });
         };
         return {after(from), after(to)};
     }
 
-    void forget_before(GameTime time) {
-        auto next = events_.begin();
-        for (; next != events_.end() && next->time < time; ++next) known_.erase(known_.find(next->id));
-        events_.erase(events_.begin(), next);
+    void drop_before(GameTime time) {
+        for (; size() > 0 && events_.items()[0].time < time; events_.drop_first(1))
+            known_.erase(known_.find(events_.items()[0].id));
     }
 
     [[nodiscard]] bool full() const noexcept { return known_.full(); }
@@ -50,9 +50,16 @@ public:
         events_.clear();
     }
 
+    void validate() const {
+        known_.validate();
+        const auto all = events_.items();
+        LEGATO_ASSERT(known_.size() == size() && std::is_sorted(all.begin(), all.end(), precedes<Timed>),
+                      "the events are out of order, or one is known and not stored");
+    }
+
 private:
     IdTable<EventId> known_;
-    std::pmr::vector<Timed> events_;
+    TwoEnded<Timed> events_;
 };
 
 } // namespace legato::detail

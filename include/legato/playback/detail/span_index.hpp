@@ -7,12 +7,12 @@ namespace legato::detail {
 
 /// The times from `first` to `last`, both included. By default, none.
 struct TimeSpan {
-    GameTime first = never, last = dawn;
+    GameTime first = never, last = earliest_time;
 
     friend constexpr bool operator==(TimeSpan, TimeSpan) = default;
 };
 
-inline constexpr TimeSpan all_time{dawn, never};
+inline constexpr TimeSpan all_time{earliest_time, never};
 
 /// Finds the slots that have something to say of a time, so that a long recording does not pay for its dead.
 class SpanIndex {

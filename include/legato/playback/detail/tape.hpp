@@ -1,85 +1,116 @@
 #pragma once
 
+#include <legato/core/detail/store/id_table.hpp>
 #include <legato/core/detail/store/track.hpp>
-
-#include <algorithm>
-#include <memory_resource>
-#include <span>
-#include <vector>
+#include <legato/playback/detail/pages.hpp>
+#include <legato/playback/detail/two_ended.hpp>
 
 namespace legato::detail {
 
-/// One id's part of a recording: a track that grows, and an index of its lives.
+/// One id's part of a recording: a track that grows, and the times at which its lives end. With those, a life is found
+/// by a search, however long it is.
 template <class State>
-class Tape {
-    using Records = std::pmr::vector<Record<State>>;
+class Tape : public Track<State, Pages<Record<State>>> {
+    using Slots = Pages<Record<State>>;
+    using Base = Track<State, Slots>;
 
 public:
-    explicit Tape(std::pmr::memory_resource* memory) : track_{Records{memory}}, lives_{memory} {}
+    explicit Tape(std::pmr::memory_resource* memory) : Base{Slots{memory}}, ends_{memory} {}
 
-    [[nodiscard]] const Track<State, Records>& track() const noexcept { return track_; }
-    [[nodiscard]] bool empty() const noexcept { return track_.records().empty(); }
+    using Base::records;
 
-    /// The lives that have not ended before `time`, in order.
-    [[nodiscard]] std::span<const Life> lives_from(GameTime time) const noexcept {
-        return {std::partition_point(lives_.begin(), lives_.end(), [time](Life life) { return life.end < time; }),
-                lives_.end()};
+    /// The lives are numbered in order. This is the number of the first that has not ended before `time`.
+    [[nodiscard]] std::size_t first_life_from(GameTime time) const noexcept {
+        const auto ends = ends_.items();
+        return static_cast<std::size_t>(std::lower_bound(ends.begin(), ends.end(), time) - ends.begin());
     }
-    [[nodiscard]] const Life* life_at(GameTime time) const noexcept {
-        const auto later = lives_from(add(time, Duration{1}));
-        return !later.empty() && later[0].start <= time ? later.data() : nullptr;
-    }
-
-    /// Makes room for `count` more records, and takes what it allocates from `budget`. False if that is too small.
-    bool reserve(std::size_t count, std::size_t& budget) {
-        const std::size_t capacity = track_.records().capacity(), needed = track_.records().size() + count;
-        if (needed <= capacity) return true;
-        const std::size_t growth = (std::min)((std::max)({needed - capacity, capacity / 2, std::size_t{8}}), budget);
-        if (capacity + growth < needed) return false;
-        budget -= growth;
-        track_.move_to(Records(capacity + growth, lives_.get_allocator()));
-        return true;
+    /// Its start is `never` if there was no such life: after the last despawn, or between two despawns in a row.
+    [[nodiscard]] Life life(std::size_t number) const noexcept {
+        const auto ends = ends_.items();
+        const std::size_t first = number == 0 ? 0 : records().count_until(ends[number - 1]);
+        const bool lived = first < records().size() && records()[first].has_state();
+        return {lived ? this->life_start_at(first) : never, number < ends.size() ? ends[number] : never};
     }
 
-    /// Gives back to `budget` any more room than growth would have left.
-    void trim(std::size_t& budget) {
-        const std::size_t size = track_.records().size(), spare = track_.records().capacity() - size;
-        if (spare <= size / 2) return;
-        budget += spare;
-        track_.move_to(Records(size, lives_.get_allocator()));
-    }
-
-    /// Runs `edit(track)`, which writes at `time`, and brings all that follows up to date.
-    template <class Edit>
-    Outcome write(GameTime time, const Closings& closings, Edit edit) {
-        const Outcome outcome = edit(track_);
-        if (!accepted(outcome)) return outcome;
-        track_.settle(closings, time);
-
-        GameTime start = never;
-        for (; !lives_.empty() && lives_.back().end >= time; lives_.pop_back())
-            if (lives_.back().start < time) start = lives_.back().start;
-        track_.for_each_life(time, start, [this](Life life) { lives_.push_back(life); });
-        return outcome;
+    /// Follows a write at `time`, which may have changed the record there and those at later ends of snapshots.
+    void reindex(GameTime time, const SnapshotEnds& snapshot_ends) {
+        reindex(time);
+        if (!records().empty()) reindex(records()[0].time); // Where a despawn goes whose own time has been dropped.
+        for (std::size_t i = snapshot_ends.count_until(time); i < snapshot_ends.size(); ++i)
+            reindex(snapshot_ends[i].time);
+        // A despawn also erases the inferred ends that directly follow it.
+        const std::size_t next = first_life_from(add(time, Duration{1}));
+        while (next < ends_.size() && !ends_at(ends_.items()[next])) ends_.erase(next);
     }
 
     /// Drops what no read from `time` on needs.
-    void forget_before(GameTime time) {
-        const auto& records = track_.records();
-        while (!empty() && (records[0].ends() ? records[0].time < time : records.size() > 1 && records[1].time < time))
-            track_.forget_oldest();
-        lives_.erase(lives_.begin(), lives_.end() - static_cast<std::ptrdiff_t>(lives_from(time).size()));
+    void drop_before(GameTime time) {
+        const auto& all = records();
+        while (!all.empty() && (all[0].ends() ? all[0].time < time : all.size() > 1 && all[1].time < time)) {
+            if (all[0].ends()) ends_.drop_first(1);
+            this->drop_oldest();
+        }
     }
 
-    /// Keeps its memory.
-    void clear() noexcept {
-        track_.clear();
-        lives_.clear();
+    void trim() { this->storage().trim(records().slot(0), records().size()); }
+
+    /// Keeps its memory. `offset` staggers the tapes, so that they do not all need a page in the same snapshot.
+    void restart(std::size_t offset) noexcept {
+        this->storage().rewind();
+        this->clear(offset % Slots::page_size);
+        ends_.clear();
+    }
+
+    void validate() const {
+        Base::validate();
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < records().size(); ++i)
+            if (records()[i].ends())
+                LEGATO_ASSERT(count < ends_.size() && ends_.items()[count++] == records()[i].time,
+                              "the end of a life is missing from a tape's index");
+        LEGATO_ASSERT(count == ends_.size(), "a tape's index has an end that the tape has not");
     }
 
 private:
-    Track<State, Records> track_;
-    std::pmr::vector<Life> lives_;
+    [[nodiscard]] bool ends_at(GameTime time) const noexcept {
+        const Record<State>* record = this->find(time);
+        return record != nullptr && record->ends();
+    }
+
+    void reindex(GameTime time) {
+        const std::size_t index = first_life_from(time);
+        const bool listed = index < ends_.size() && ends_.items()[index] == time;
+        if (listed == ends_at(time)) return;
+        if (listed)
+            ends_.erase(index);
+        else
+            ends_.insert(index, time);
+    }
+
+    TwoEnded<GameTime> ends_;
+};
+
+/// A TrackTable's storage.
+template <class State>
+class Tapes {
+public:
+    explicit Tapes(std::pmr::memory_resource* memory) : tapes_{memory} {}
+
+    [[nodiscard]] std::size_t size() const noexcept { return tapes_.size(); }
+    [[nodiscard]] Tape<State>& operator[](Slot slot) noexcept { return tapes_[slot]; }
+    [[nodiscard]] const Tape<State>& operator[](Slot slot) const noexcept { return tapes_[slot]; }
+
+    [[nodiscard]] GameTime life_start(Slot slot, GameTime time) const noexcept {
+        return tapes_[slot].life(tapes_[slot].first_life_from(add(time, Duration{1}))).start;
+    }
+
+    void open(Slot slot, Slot /*neighbour*/) {
+        if (slot == tapes_.size()) tapes_.emplace_back(tapes_.get_allocator().resource());
+        tapes_[slot].restart(slot);
+    }
+
+private:
+    std::pmr::vector<Tape<State>> tapes_;
 };
 
 } // namespace legato::detail

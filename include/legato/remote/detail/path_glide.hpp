@@ -10,7 +10,7 @@ template <class State, const auto& Rules>
 class PathGlide {
 public:
     /// Something was written at `stamp`.
-    void note_write(GameTime stamp) noexcept { stirred_ |= stamp <= last_.to || last_.from == last_.to; }
+    void note_write(GameTime stamp) noexcept { path_changed_ |= stamp <= last_.to || last_.from == last_.to; }
 
     /// Turns this frame's sample into the one to draw. `read(time)` gives a sample from what `ring` holds now.
     template <class Ring, class Read>
@@ -18,12 +18,12 @@ public:
         if (last_.source == Source::none || time < last_time_ || crosses_cut(ring, sample)) {
             glide_.reset();
         } else {
-            if (stirred_) glide_.correct(options, last_.state, read(last_time_).state);
+            if (path_changed_) glide_.correct(options, last_.state, read(last_time_).state);
             glide_.advance(options, sub(time, last_time_));
         }
         last_ = sample;
         last_time_ = time;
-        stirred_ = false;
+        path_changed_ = false;
         glide_.apply(sample.state);
     }
 
@@ -45,7 +45,7 @@ private:
     Glide<State, Rules> glide_;
     Sample<State> last_; ///< Before the glide was applied.
     GameTime last_time_{};
-    bool stirred_ = false;
+    bool path_changed_ = false; ///< A write since the last frame may have moved what that frame drew.
 };
 
 } // namespace legato::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// From snapshots to a drawn state. Every view reads through here, so all of them agree to the last bit.
+// From two snapshots and a time to a drawn state. This is the only scalar read, so all views agree to the last bit.
 
 #include <legato/core/blend.hpp>
 #include <legato/core/detail/base/saturate.hpp>
@@ -9,6 +9,26 @@
 #include <algorithm>
 
 namespace legato::detail {
+
+/// The snapshots around a time, which lies in [a.time, b.time). Before the oldest snapshot, `a` is that one.
+template <class State>
+struct Bracket {
+    const Snapshot<State>* a = nullptr;
+    const Snapshot<State>* b = nullptr; ///< Null if there is nothing to move toward.
+
+    /// A read at `time` uses a snapshot that is marked as a rest.
+    [[nodiscard]] constexpr bool rests(GameTime time) const noexcept {
+        return a->marks.at_rest || (b != nullptr && b->marks.at_rest && time != a->time);
+    }
+};
+
+/// What a read does where it has nothing to blend toward.
+template <class State>
+struct ReadOptions {
+    Duration reach{};             ///< How far to extrapolate. Zero holds.
+    const State* rates = nullptr; ///< Stands in for the velocities that the rules declare.
+    bool at_rest = false;         ///< Read as a rest, though neither snapshot is marked as one.
+};
 
 /// The marks of two neighbours say that a teleport lies between them.
 constexpr bool cut(Marks older, Marks newer) noexcept {
@@ -29,7 +49,7 @@ constexpr bool joined(const Snapshot<State>& a, const Snapshot<State>& b) {
     return !cut(a.marks, b.marks) && !is_teleport<State, Rules>(a.state, b.state);
 }
 
-/// Carries a snapshot on to `time`, for at most `reach`. `rates`, if any, stands in for the declared velocities.
+/// Carries a snapshot on to `time`, for at most `reach`.
 template <const auto& Rules, class State>
 constexpr Source read_past(State& out, const Snapshot<State>& last, GameTime time, Duration reach,
                            const State* rates = nullptr) {
@@ -46,35 +66,45 @@ constexpr Source read_past(State& out, const Snapshot<State>& last, GameTime tim
     return ahead <= reach ? Source::extrapolated : Source::held;
 }
 
-/// The state at a time in [a.time, b.time). Before a teleport it is as if b had not come yet.
+/// The state at `time`. Before a teleport it is as if `b` had not come yet. An entity at rest stands exactly still,
+/// and leaves its rest in a straight line, whatever its velocity says.
 template <const auto& Rules, class State>
-constexpr Source read_between(State& out, const Snapshot<State>& a, const Snapshot<State>& b, GameTime time,
-                              Duration reach) {
-    if (time == a.time || !joined<Rules>(a, b)) return read_past<Rules>(out, a, time, reach);
-    mix_into<Rules>(out, a.state, b.state, between(a.time, b.time, time));
+constexpr Source read_state(State& out, Bracket<State> around, GameTime time, ReadOptions<State> options = {}) {
+    const auto [a, b] = around;
+    if (time < a->time) [[unlikely]] {
+        out = a->state;
+        return Source::clamped;
+    }
+    const bool at_rest = options.at_rest || around.rests(time);
+    if (b == nullptr || time == a->time || !joined<Rules>(*a, *b))
+        return read_past<Rules>(out, *a, time, at_rest ? Duration::zero() : options.reach,
+                                b == nullptr ? options.rates : nullptr);
+
+    if (at_rest && rule<State, Rules>.same(a->state, b->state)) {
+        out = a->state;
+    } else {
+        Between at = between(a->time, b->time, time);
+        at.at_rest = at_rest;
+        mix_into<Rules>(out, a->state, b->state, at);
+    }
     return Source::interpolated;
 }
 
-/// The state at `time`, from a ring that is not empty and has `passed` entries up to then.
-template <const auto& Rules, class State, class Ring>
-constexpr Source read_state(State& out, const Ring& ring, std::size_t passed, GameTime time, Duration reach = {},
-                            const State* rates = nullptr) {
-    if (passed == 0) {
-        out = ring[0].state;
-        return Source::clamped;
-    }
-    if (passed == ring.size()) return read_past<Rules>(out, ring[passed - 1], time, reach, rates);
-    return read_between<Rules>(out, ring[passed - 1], ring[passed], time, reach);
+/// The same, with the stamps that were used.
+template <const auto& Rules, class State>
+LEGATO_FLATTEN constexpr void read_sample(Sample<State>& out, Bracket<State> around, GameTime time,
+                                          ReadOptions<State> options = {}) {
+    out.from = around.a->time;
+    out.to = around.b != nullptr && time != around.a->time ? around.b->time : around.a->time;
+    out.source = read_state<Rules>(out.state, around, time, options);
 }
 
-/// Reads a ring that is not empty. `reach` is how far to extrapolate; zero holds.
-template <const auto& Rules, class State, class Ring>
-constexpr void read(Sample<State>& out, const Ring& ring, GameTime time, Duration reach = {},
-                    const State* rates = nullptr) {
+/// The bracket of `time` in a ring of snapshots that is not empty.
+template <class State, class Ring>
+constexpr Bracket<State> bracket_in(const Ring& ring, GameTime time) noexcept {
     const std::size_t passed = ring.count_until(time);
-    out.from = ring[passed == 0 ? 0 : passed - 1].time;
-    out.to = out.from < time && passed < ring.size() ? ring[passed].time : out.from;
-    out.source = read_state<Rules>(out.state, ring, passed, time, reach, rates);
+    if (passed == 0) return {&ring[0]};
+    return {&ring[passed - 1], passed < ring.size() ? &ring[passed] : nullptr};
 }
 
 } // namespace legato::detail

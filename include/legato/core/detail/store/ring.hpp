@@ -14,6 +14,11 @@
 
 namespace legato::detail {
 
+/// Slots that grow as entries come, so that their ring is never full. `make_room(head, size, at_front)` backs the slot
+/// before the oldest entry or after the newest, and gives the slot that the oldest now has.
+template <class Slots>
+concept Growing = requires(Slots& storage, std::size_t index) { storage.make_room(index, index, true); };
+
 /// Entries in the order of their `time`, one for each. `Slots` has `size()` and `[]`.
 template <class Slots>
 class Ring {
@@ -34,7 +39,9 @@ public:
     [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
     [[nodiscard]] constexpr std::size_t capacity() const noexcept { return slots_.size(); }
     [[nodiscard]] constexpr bool empty() const noexcept { return size_ == 0; }
-    [[nodiscard]] constexpr bool full() const noexcept { return size_ == capacity(); }
+    [[nodiscard]] constexpr bool full() const noexcept { return !Growing<Slots> && size_ == capacity(); }
+    [[nodiscard]] constexpr Slots& storage() noexcept { return slots_; }
+    [[nodiscard]] constexpr const Slots& storage() const noexcept { return slots_; }
 
     /// 0 is the oldest.
     [[nodiscard]] constexpr const Entry& operator[](std::size_t index) const noexcept { return slots_[slot(index)]; }
@@ -73,7 +80,10 @@ public:
     }
 
     /// Makes the entry for a time later than all others, in a ring that is not full.
-    constexpr Entry& append(GameTime time) noexcept {
+    constexpr Entry& append(GameTime time) {
+        LEGATO_DEBUG_ASSERT(!full() && (empty() || back().time < time),
+                            "an appended entry must fit, and be the newest");
+        make_room(false);
         Entry& entry = (*this)[size_++];
         entry.time = time;
         return entry;
@@ -89,7 +99,7 @@ public:
             --index;
         }
         const Outcome outcome = index == size_ ? Outcome::added : Outcome::inserted;
-        for (std::size_t i = size_++; i > index; --i) (*this)[i] = std::move((*this)[i - 1]);
+        open_gap(index);
         Entry& entry = (*this)[index];
         entry.time = time;
         return {outcome, &entry, index};
@@ -97,6 +107,11 @@ public:
 
     /// `count` is at least 1.
     constexpr void erase(std::size_t index, std::size_t count = 1) {
+        LEGATO_DEBUG_ASSERT(count >= 1 && index + count <= size_, "only entries that exist can be erased");
+        if (nearer_front(index)) {
+            for (; index > 0; --index) (*this)[index - 1 + count] = std::move((*this)[index - 1]);
+            return drop_oldest(count);
+        }
         size_ -= static_cast<std::uint32_t>(count);
         for (; index < size_; ++index) (*this)[index] = std::move((*this)[index + count]);
     }
@@ -106,9 +121,43 @@ public:
         size_ -= static_cast<std::uint32_t>(count);
     }
 
-    constexpr void clear() noexcept { size_ = 0; }
+    constexpr void drop_newest(std::size_t count) noexcept { size_ -= static_cast<std::uint32_t>(count); }
+
+    /// `first` is the slot that the next entry takes.
+    constexpr void clear(std::size_t first = 0) noexcept {
+        head_ = static_cast<std::uint32_t>(first);
+        size_ = 0;
+    }
+
+    void validate() const {
+        LEGATO_ASSERT(size_ <= capacity() && (empty() || head_ < capacity()), "a ring has outgrown its slots");
+        for (std::size_t i = 1; i < size_; ++i)
+            LEGATO_ASSERT((*this)[i - 1].time < (*this)[i].time, "a ring is out of order");
+    }
 
 private:
+    /// A long ring moves its shorter side, so that it can be filled from either end. A fixed one moves its newer side,
+    /// which keeps it in step with the rings beside it.
+    [[nodiscard]] constexpr bool nearer_front(std::size_t index) const noexcept {
+        return Growing<Slots> && index < size_ - index;
+    }
+
+    constexpr void make_room([[maybe_unused]] bool at_front) {
+        if constexpr (Growing<Slots>) head_ = static_cast<std::uint32_t>(slots_.make_room(head_, size_, at_front));
+    }
+
+    constexpr void open_gap(std::size_t index) {
+        const bool at_front = nearer_front(index);
+        make_room(at_front);
+        ++size_;
+        if (at_front) {
+            head_ = static_cast<std::uint32_t>(slot(capacity() - 1));
+            for (std::size_t i = 0; i < index; ++i) (*this)[i] = std::move((*this)[i + 1]);
+        } else {
+            for (std::size_t i = size_ - 1; i > index; --i) (*this)[i] = std::move((*this)[i - 1]);
+        }
+    }
+
     std::uint32_t head_ = 0, size_ = 0;
     Slots slots_{};
 };

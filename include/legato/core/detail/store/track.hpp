@@ -1,22 +1,33 @@
 #pragma once
 
-// All that is known of one id, over all its lives. What a track says depends on what has arrived, never on the order.
+// All that is known of one id, over all its lives: one log, sorted by time, in which a despawn is a record like any
+// other. A life runs from the first record with a state to the next record that ends it.
+//
+// The end of a snapshot adds a record for an id that the snapshot left out: `gone`, or a copy of its state at the
+// baseline. Such records are inferred again when late data comes before them. So what a track says depends on what has
+// arrived, and never on the order.
 
-#include <legato/core/detail/store/closings.hpp>
 #include <legato/core/detail/store/read.hpp>
+#include <legato/core/detail/store/snapshot_ends.hpp>
 
 namespace legato::detail {
 
-/// How a record came to be. The last two are inferred from an absence, and are inferred again when late data comes.
-enum class Told : std::uint8_t { sent, unchanged, gone };
+/// How a record came to be.
+enum class Origin : std::uint8_t {
+    sent,      ///< The game pushed its state.
+    unchanged, ///< Its state was copied from a baseline.
+    gone,      ///< It has no state, and only ends a life.
+};
 
 template <class State>
 struct Record : Snapshot<State> {
-    Told told = Told::sent;
-    bool despawned = false; ///< The game said so. Nothing at the same stamp takes that back.
+    // One byte for both, so that a record of a Pose fits in 40.
+    Origin origin : 7 = Origin::sent;
+    bool despawned : 1 = false; ///< The game said so. Nothing at the same stamp takes that back.
 
-    [[nodiscard]] bool has_state() const noexcept { return told != Told::gone; }
-    [[nodiscard]] bool ends() const noexcept { return despawned || told == Told::gone; }
+    [[nodiscard]] bool has_state() const noexcept { return origin != Origin::gone; }
+    [[nodiscard]] bool ends() const noexcept { return despawned || origin == Origin::gone; }
+    [[nodiscard]] bool inferred() const noexcept { return origin != Origin::sent && !despawned; }
 };
 
 /// The entity exists in [start, end).
@@ -24,103 +35,118 @@ struct Life {
     GameTime start = never, end = never;
 };
 
-/// The records of one life around a time. `a` is after the time only before the oldest record.
-template <class State>
-struct Bracket {
-    const Record<State>* a = nullptr;
-    const Record<State>* b = nullptr;
-};
-
-/// Reads a bracket whose `a` has a state. An entity that is known to be unchanged stands exactly still.
-template <const auto& Rules, class State>
-LEGATO_FLATTEN void read(Sample<State>& out, Bracket<State> around, GameTime time, Duration reach) {
-    const auto [a, b] = around;
-    out.from = a->time;
-    out.to = b != nullptr && time != a->time ? b->time : a->time;
-    if (a->told == Told::unchanged) reach = {};
-
-    if (time < a->time) {
-        out.state = a->state;
-        out.source = Source::clamped;
-    } else if (b == nullptr || time == a->time || !joined<Rules, State>(*a, *b)) {
-        out.source = read_past<Rules, State>(out.state, *a, time, reach);
-    } else if (b->told == Told::unchanged && rule<State, Rules>.same(a->state, b->state)) {
-        out.state = a->state;
-        out.source = Source::interpolated;
-    } else {
-        Between at = between(a->time, b->time, time);
-        at.at_rest = a->told == Told::unchanged || b->told == Told::unchanged;
-        mix_into<Rules>(out.state, a->state, b->state, at);
-        out.source = Source::interpolated;
-    }
-}
-
+/// `Slots` is where the records live. When they are used up, the oldest record is dropped.
 template <class State, class Slots>
 class Track {
 public:
-    Track() = default;
+    /// `first` is the slot that the first record takes.
     explicit Track(Slots storage, std::size_t first = 0) : ring_{std::move(storage), first} {}
 
     [[nodiscard]] const Ring<Slots>& records() const noexcept { return ring_; }
+    [[nodiscard]] Slots& storage() noexcept { return ring_.storage(); }
+
+    /// The time of the newest record if its life goes on, and `never` otherwise. It touches no record.
+    [[nodiscard]] GameTime open_at() const noexcept { return open_at_; }
     /// The latest end of a life whose record has been dropped.
-    [[nodiscard]] GameTime forgotten_end() const noexcept { return forgotten_end_; }
-
-    /// A state at `time` would only lengthen the last life.
-    [[nodiscard]] bool continues(GameTime time) const noexcept {
-        return !ring_.empty() && time > ring_.back().time && !ring_.back().ends();
+    [[nodiscard]] GameTime dropped_end() const noexcept { return dropped_.end; }
+    /// A read from this time on needs no record that has been dropped.
+    [[nodiscard]] GameTime complete_from() const noexcept {
+        return dropped_.open_life == never || ring_.empty() ? dropped_.newest : ring_[0].time;
     }
 
-    /// The state that one at `time` would follow as the newest of its life; null if it would not.
-    [[nodiscard]] const Record<State>* followed_by(GameTime time) const noexcept {
-        if (ring_.empty()) return nullptr;
-        const auto [a, b] = around(time);
-        return a->time < time && !a->ends() && b == nullptr ? a : nullptr;
+    // Writing
+
+    /// A state at `time` would only lengthen the last life, and would push no other life's end out of the ring.
+    [[nodiscard]] bool can_append(GameTime time) const noexcept {
+        return time > open_at_ && !(ring_.full() && ring_[0].ends());
     }
 
-    /// The usual push: one that `continues`.
+    /// The usual push.
     void append(GameTime time, const State& state, Marks marks) {
-        if (ring_.full()) forget_oldest();
+        LEGATO_DEBUG_ASSERT(can_append(time), "only a state that lengthens a life can be appended");
+        if (ring_.full()) drop_oldest();
         Record<State>& record = ring_.append(time);
         record.state = state;
         record.marks = marks;
-        record.told = Told::sent;
+        record.origin = Origin::sent;
         record.despawned = false;
+        open_at_ = time;
     }
 
-    Outcome put(GameTime time, const State& state, Marks marks) {
-        const auto [outcome, record] = place(time);
+    /// Any push.
+    Outcome insert(GameTime time, const State& state, Marks marks) {
+        const auto [outcome, record] = record_at(time);
         if (record == nullptr) return outcome;
-        const bool was_inferred = outcome == Outcome::replaced && record->told != Told::sent;
+        const bool had_no_state_of_its_own = outcome == Outcome::replaced && record->origin != Origin::sent;
         record->state = state;
         record->marks = marks;
-        record->told = Told::sent;
-        return was_inferred ? Outcome::inserted : outcome;
+        record->origin = Origin::sent;
+        refresh();
+        return had_no_state_of_its_own ? Outcome::inserted : outcome;
     }
 
     Outcome despawn(GameTime time) {
-        // The dead are missing from snapshots, so a despawn that is slow to come finds its time pushed out by a rest.
-        if (time <= forgotten_ && time >= forgotten_sent_ && !ring_.empty() && ring_[0].told == Told::unchanged)
-            time = ring_[0].time;
-        const auto [outcome, record] = place(time);
+        // Delta snapshots leave the dead out, so until a late despawn comes the entity seems to rest. If that rest has
+        // pushed the despawn's time out of the ring, the life ends at the oldest record instead.
+        const bool lost_to_a_rest = time <= dropped_.newest && time >= dropped_.newest_sent && !ring_.empty() &&
+                                    ring_[0].origin == Origin::unchanged;
+        if (lost_to_a_rest) time = ring_[0].time;
+
+        const auto [outcome, record] = record_at(time);
         if (record == nullptr) return outcome;
         if (record->despawned) return Outcome::duplicate;
-        if (record->told != Told::sent) record->told = Told::gone;
+        if (record->origin != Origin::sent) record->origin = Origin::gone;
         record->despawned = true;
         const bool newest = record == &ring_.back();
-        drop_inferred_after(time);
+        erase_inferred_after(time);
+        refresh();
         return newest ? Outcome::added : Outcome::inserted;
     }
 
-    /// Infers again what the closings from `time` on say of this id.
+    /// Infers again what the ends of snapshots from `time` on say of this id.
     /// False if the first of them names a baseline at which the entity's state is not known.
-    bool settle(const Closings& closings, GameTime time) {
-        const std::size_t first = closings.count_before(time);
-        const bool known = first == closings.size() || infer(closings[first]);
-        for (std::size_t i = first + 1; i < closings.size(); ++i) infer(closings[i]);
+    bool infer_from(const SnapshotEnds& ends, GameTime time) {
+        const std::size_t first = ends.count_before(time);
+        if (first == ends.size()) return true;
+        const bool known = infer(ends[first]);
+        for (std::size_t i = first + 1; i < ends.size(); ++i) infer(ends[i]);
+        refresh();
         return known;
     }
 
-    /// The track must not be empty. If `time` lies in no life, `a` may have no state.
+    /// The track must not be empty.
+    void drop_oldest() noexcept {
+        const Record<State>& oldest = ring_[0];
+        dropped_.newest = oldest.time;
+        if (oldest.origin == Origin::sent) dropped_.newest_sent = oldest.time;
+        if (oldest.ends()) [[unlikely]] {
+            dropped_.open_life = never;
+            dropped_.end = oldest.time;
+        } else if (dropped_.open_life == never) {
+            dropped_.open_life = oldest.time;
+        }
+        ring_.drop_oldest(1);
+        if (ring_.empty()) open_at_ = never;
+    }
+
+    /// Takes back all that lies after `time`, as if it had never come, and tells how many records that was.
+    std::size_t erase_after(GameTime time) {
+        const std::size_t count = ring_.size() - ring_.count_until(time);
+        ring_.drop_newest(count);
+        if (dropped_.newest > time) dropped_ = {.open_life = dropped_.open_life <= time ? dropped_.open_life : never};
+        refresh();
+        return count;
+    }
+
+    void clear(std::size_t first = 0) noexcept {
+        ring_.clear(first);
+        dropped_ = {};
+        open_at_ = never;
+    }
+
+    // Reading
+
+    /// The records around `time` in a track that is not empty. `a` is null if the one before the time has no state.
     [[nodiscard]] Bracket<State> around(GameTime time) const noexcept { return split_at(ring_.count_until(time)); }
 
     /// The same, with a guess at how many records lie after `time`, which it corrects. One entity's number is mostly
@@ -129,7 +155,7 @@ public:
         if (later > 0 && later < ring_.size()) {
             const Record<State>& a = ring_[ring_.size() - later - 1];
             const Record<State>& b = ring_[ring_.size() - later];
-            if (a.time <= time && time < b.time && b.has_state()) [[likely]]
+            if (a.time <= time && time < b.time && a.has_state() && b.has_state()) [[likely]]
                 return {&a, &b};
         }
         const std::size_t passed = ring_.count_until(time);
@@ -137,25 +163,51 @@ public:
         return split_at(passed);
     }
 
+    /// The records around `time` if the entity was alive then. Otherwise `a` is null.
+    [[nodiscard]] Bracket<State> alive_at(GameTime time) const noexcept {
+        const std::size_t passed = ring_.count_until(time);
+        const bool alive = passed > 0 ? !ring_[passed - 1].ends() : !ring_.empty() && dropped_.open_life <= time;
+        return alive ? split_at(passed) : Bracket<State>{};
+    }
+
+    /// The record with exactly this stamp, or null.
+    [[nodiscard]] const Record<State>* find(GameTime time) const noexcept {
+        const std::size_t passed = ring_.count_until(time);
+        return passed > 0 && ring_[passed - 1].time == time ? &ring_[passed - 1] : nullptr;
+    }
+
+    /// The time of the state that one at `time` would follow as the newest of its life, or `never`.
+    [[nodiscard]] GameTime update_before(GameTime time) const noexcept {
+        const auto [a, b] = alive_at(time);
+        return a != nullptr && a->time < time && b == nullptr ? a->time : never;
+    }
+
+    /// When the life began in which `time` lies. It walks back through that life.
+    [[nodiscard]] GameTime life_start(GameTime time) const noexcept {
+        std::size_t first = ring_.count_until(time);
+        while (first > 0 && !ring_[first - 1].ends()) --first;
+        return life_start_at(first);
+    }
+    /// When the life began whose first kept record has this index.
+    [[nodiscard]] GameTime life_start_at(std::size_t index) const noexcept {
+        return index == 0 && dropped_.open_life != never ? dropped_.open_life : ring_[index].time;
+    }
+
     /// The first and the last state of a life; null if they have all been dropped.
     [[nodiscard]] const Record<State>* first_of(Life life) const noexcept {
-        return of(life, ring_.count_before(life.start));
+        return state_in(life, ring_.count_before(life.start));
     }
     [[nodiscard]] const Record<State>* last_of(Life life) const noexcept {
         const std::size_t passed = ring_.count_until(life.end);
-        const Record<State>* last = of(life, passed - 1);
-        return last != nullptr ? last : of(life, passed - 2);
+        const Record<State>* last = state_in(life, passed - 1);
+        return last != nullptr ? last : state_in(life, passed - 2);
     }
 
     /// Visits the lives in order.
     template <class Visit>
     void for_each_life(Visit visit) const {
-        for_each_life(dawn, forgotten_start_, visit);
-    }
-    /// The same from `time` on, given the start of the life that was going on just before it, or `never`.
-    template <class Visit>
-    void for_each_life(GameTime time, GameTime start, Visit visit) const {
-        for (std::size_t i = ring_.count_before(time); i < ring_.size(); ++i) {
+        GameTime start = dropped_.open_life;
+        for (std::size_t i = 0; i < ring_.size(); ++i) {
             const Record<State>& record = ring_[i];
             if (start == never && record.has_state()) start = record.time;
             if (start != never && record.ends()) visit(Life{std::exchange(start, never), record.time});
@@ -163,95 +215,101 @@ public:
         if (start != never) visit(Life{start, never});
     }
 
-    void forget_oldest() noexcept {
-        const Record<State>& oldest = ring_[0];
-        forgotten_ = oldest.time;
-        if (oldest.told == Told::sent) forgotten_sent_ = oldest.time;
-        if (oldest.ends()) {
-            forgotten_start_ = never;
-            forgotten_end_ = oldest.time;
-        } else if (forgotten_start_ == never) {
-            forgotten_start_ = oldest.time;
+    void validate() const {
+        ring_.validate();
+        LEGATO_ASSERT(open_at_ == find_open_at(), "a track's cached newest time is out of date");
+        LEGATO_ASSERT(dropped_.newest_sent <= dropped_.newest && dropped_.end <= dropped_.newest,
+                      "a track remembers a record that it has not dropped");
+        for (std::size_t i = 0; i < ring_.size(); ++i) {
+            const Record<State>& record = ring_[i];
+            LEGATO_ASSERT(record.time >= dropped_.newest, "a record is older than one that was dropped");
+            if (record.origin != Origin::unchanged) continue;
+            LEGATO_ASSERT(record.marks.at_rest && !record.marks.teleport && !record.despawned,
+                          "an unchanged record must be a rest, and nothing else");
         }
-        ring_.drop_oldest(1);
-    }
-
-    /// Drops the records after `time`, and tells how many.
-    std::size_t drop_after(GameTime time) {
-        const std::size_t count = ring_.size() - ring_.count_until(time);
-        for (std::size_t i = 0; i < count; ++i) ring_.erase(ring_.size() - 1);
-        return count;
-    }
-
-    /// Moves the records to other slots, enough for them, from the same memory resource.
-    void move_to(Slots storage) {
-        Ring<Slots> moved{std::move(storage)};
-        for (std::size_t i = 0; i < ring_.size(); ++i) moved.append(ring_[i].time) = std::move(ring_[i]);
-        ring_ = std::move(moved);
-    }
-
-    void clear() noexcept {
-        ring_.clear();
-        forgotten_ = forgotten_sent_ = forgotten_end_ = dawn;
-        forgotten_start_ = never;
     }
 
 private:
+    /// What is remembered of the records that were dropped for want of room.
+    struct Dropped {
+        GameTime newest = earliest_time;      ///< A write up to this time is stale.
+        GameTime newest_sent = earliest_time; ///< The last of them that the game pushed.
+        GameTime open_life = never;           ///< The start of the life that goes on into the ring, if one does.
+        GameTime end = earliest_time;         ///< The last end of a life.
+    };
+
+    [[nodiscard]] GameTime find_open_at() const noexcept {
+        return ring_.empty() || ring_.back().ends() ? never : ring_.back().time;
+    }
+    void refresh() noexcept { open_at_ = find_open_at(); }
+
     [[nodiscard]] Bracket<State> split_at(std::size_t passed) const noexcept {
-        if (passed == 0) return {&ring_[0], nullptr};
-        const bool has_next = passed < ring_.size() && ring_[passed].has_state();
-        return {&ring_[passed - 1], has_next ? &ring_[passed] : nullptr};
+        const Record<State>& a = ring_[passed == 0 ? 0 : passed - 1];
+        if (!a.has_state()) return {};
+        const bool has_next = passed > 0 && passed < ring_.size() && ring_[passed].has_state();
+        return {&a, has_next ? &ring_[passed] : nullptr};
     }
 
-    [[nodiscard]] const Record<State>* of(Life life, std::size_t index) const noexcept {
+    /// The record at `index`, which may be out of range, if it is a state of this life.
+    [[nodiscard]] const Record<State>* state_in(Life life, std::size_t index) const noexcept {
         if (index >= ring_.size()) return nullptr;
         const Record<State>& record = ring_[index];
         return record.has_state() && record.time >= life.start && record.time <= life.end ? &record : nullptr;
     }
 
-    /// Finds the record for `time`, or makes one that says `gone`.
-    std::pair<Outcome, Record<State>*> place(GameTime time) {
-        if (time <= forgotten_) return {Outcome::stale, nullptr};
-        if (ring_.full() && time > ring_[0].time && ring_[ring_.count_until(time) - 1].time != time) forget_oldest();
+    /// Finds the record for `time`, or makes one that says `gone`. Null if the time is too old.
+    std::pair<Outcome, Record<State>*> record_at(GameTime time) {
+        if (time <= dropped_.newest) return {Outcome::stale, nullptr};
+        if (ring_.full() && time > ring_[0].time && find(time) == nullptr) drop_oldest();
         const auto placed = ring_.place(time);
         if (placed.outcome == Outcome::added || placed.outcome == Outcome::inserted) {
-            placed.entry->told = Told::gone;
+            placed.entry->origin = Origin::gone;
             placed.entry->despawned = false;
         }
         return {placed.outcome, placed.entry};
     }
 
-    /// Their closings may have been forgotten, and then `settle` would leave them to stand for a new life.
-    void drop_inferred_after(GameTime time) {
+    /// Erases the inferred records that directly follow a despawn. `infer_from` would miss those whose ends of
+    /// snapshots are no longer kept, and they would read as a new life.
+    void erase_inferred_after(GameTime time) {
         const std::size_t first = ring_.count_until(time);
         std::size_t end = first;
-        while (end < ring_.size() && ring_[end].told != Told::sent && !ring_[end].despawned) ++end;
+        while (end < ring_.size() && ring_[end].inferred()) ++end;
         if (end > first) ring_.erase(first, end - first);
     }
 
-    bool infer(const Closing& closing) {
-        const std::size_t index = ring_.count_before(closing.time);
-        if (index < ring_.size() && ring_[index].time == closing.time) {
-            if (index == 0 && forgotten_start_ != never) return true; // What it rests on has been dropped.
-            if (ring_[index].told == Told::sent || ring_[index].despawned) return true;
+    /// Brings the record at one end of a snapshot up to date. False if the state at its baseline is not known.
+    bool infer(const SnapshotEnd& end) {
+        const std::size_t index = ring_.count_before(end.time);
+        if (index < ring_.size() && ring_[index].time == end.time) {
+            const bool source_dropped = index == 0 && dropped_.open_life != never;
+            if (source_dropped || !ring_[index].inferred()) return true;
             ring_.erase(index);
         }
-        if (index == 0 || ring_[index - 1].ends()) return true;
+        const bool was_alive = index > 0 && !ring_[index - 1].ends();
+        if (!was_alive) return true;
 
-        if (closing.absent.meaning == Absent::Meaning::gone) place(closing.time);
-        if (closing.absent.meaning != Absent::Meaning::unchanged) return true;
-        if (ring_[index - 1].time < closing.absent.baseline) return false;
-
-        Record<State> copy = ring_[state_at(closing.absent.baseline, index - 1)];
-        copy.time = closing.time;
-        copy.told = Told::unchanged;
-        copy.marks.teleport = false;
-        if (Record<State>* record = place(closing.time).second) *record = std::move(copy);
+        switch (end.absent.meaning) {
+        case Absent::Meaning::not_sent: break;
+        case Absent::Meaning::gone: record_at(end.time); break;
+        case Absent::Meaning::unchanged:
+            if (ring_[index - 1].time < end.absent.baseline) return false;
+            add_rest(end.time, ring_[index_of_baseline(end.absent.baseline, index - 1)]);
+        }
         return true;
     }
 
-    /// The record at the baseline, since the entity may have moved away and back. Failing that, the last one.
-    [[nodiscard]] std::size_t state_at(GameTime baseline, std::size_t last) const noexcept {
+    /// `rest` is a copy, since making room may drop or move the record that it was made from.
+    void add_rest(GameTime time, Record<State> rest) {
+        rest.time = time;
+        rest.origin = Origin::unchanged;
+        rest.marks.teleport = false; // The entity teleported into the baseline, and not again.
+        rest.marks.at_rest = true;
+        if (Record<State>* record = record_at(time).second) *record = std::move(rest);
+    }
+
+    /// The record at the baseline, since the entity may have moved away and back. Failing that, `last`.
+    [[nodiscard]] std::size_t index_of_baseline(GameTime baseline, std::size_t last) const noexcept {
         if (baseline < ring_[0].time) return last;
         std::size_t index = last;
         while (index > 0 && ring_[index].time > baseline && !ring_[index - 1].ends()) --index;
@@ -259,10 +317,8 @@ private:
     }
 
     Ring<Slots> ring_;
-    GameTime forgotten_ = dawn;        ///< The time of the last record that was dropped.
-    GameTime forgotten_sent_ = dawn;   ///< That of the last one that was sent.
-    GameTime forgotten_start_ = never; ///< Of the life that was going on there, if any.
-    GameTime forgotten_end_ = dawn;
+    GameTime open_at_ = never;
+    Dropped dropped_;
 };
 
 } // namespace legato::detail

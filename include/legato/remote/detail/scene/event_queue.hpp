@@ -30,9 +30,10 @@ public:
         if (timed.time <= forgotten_) return Outcome::stale;
         if (waiting_.size() == limit_) return Outcome::full;
         known_.insert(timed.id);
+        // The latest event stays at the back. Any other goes in just before it, for the next frame to sort.
         const bool latest = waiting_.empty() || precedes(waiting_.back(), timed);
-        settled_ =
-            std::upper_bound(waiting_.begin(), waiting_.begin() + settled_, timed, precedes<Timed>) - waiting_.begin();
+        sorted_ =
+            std::upper_bound(waiting_.begin(), waiting_.begin() + sorted_, timed, precedes<Timed>) - waiting_.begin();
         waiting_.insert(waiting_.end() - (latest ? 0 : 1), std::move(timed));
         return latest ? Outcome::added : Outcome::inserted;
     }
@@ -52,7 +53,7 @@ public:
             }
         }
         waiting_.erase(kept, next);
-        settled_ = std::ssize(waiting_);
+        sorted_ = std::ssize(waiting_);
     }
 
     /// Drops the events after `time`, and tells how many.
@@ -63,7 +64,7 @@ public:
             known_.erase(known_.find(waiting_.back().id));
             waiting_.pop_back();
         }
-        settled_ = std::ssize(waiting_);
+        sorted_ = std::ssize(waiting_);
         return count;
     }
 
@@ -75,9 +76,17 @@ public:
     void clear() noexcept {
         known_.clear();
         waiting_.clear();
-        settled_ = 0;
+        sorted_ = 0;
         released_ = 0;
-        forgotten_ = dawn;
+        forgotten_ = earliest_time;
+    }
+
+    void validate() const {
+        known_.validate();
+        LEGATO_ASSERT(known_.size() == waiting_.size() + (std::min)(released_, std::uint64_t{past_.size()}),
+                      "an event is known, and is neither waiting nor remembered");
+        LEGATO_ASSERT(std::is_sorted(waiting_.begin(), waiting_.begin() + sorted_, precedes<Timed>),
+                      "the waiting events are out of order");
     }
 
 private:
@@ -87,24 +96,24 @@ private:
     };
 
     /// Once a frame and not at each push, so that a burst in any order costs n log n.
-    void sort() { std::sort(waiting_.begin() + settled_, waiting_.end(), precedes<Timed>); }
+    void sort() { std::sort(waiting_.begin() + sorted_, waiting_.end(), precedes<Timed>); }
 
     void remember(const Timed& timed) {
-        Past& place = past_[static_cast<std::uint32_t>(released_ % past_.size())];
+        Past& oldest = past_[static_cast<std::uint32_t>(released_ % past_.size())];
         if (released_++ >= past_.size()) {
-            known_.erase(known_.find(place.id));
-            forgotten_ = (std::max)(forgotten_, place.time);
+            known_.erase(known_.find(oldest.id));
+            forgotten_ = (std::max)(forgotten_, oldest.time);
         }
-        place = {timed.id, timed.time};
+        oldest = {timed.id, timed.time};
     }
 
     IdTable<EventId> known_;
     std::pmr::vector<Timed> waiting_, due_;
     std::pmr::vector<Past> past_;
     std::size_t limit_;
-    std::ptrdiff_t settled_ = 0; ///< So many of `waiting_` are in their places. So is the last.
+    std::ptrdiff_t sorted_ = 0; ///< `waiting_` begins with this many events that are in their final order.
     std::uint64_t released_ = 0;
-    GameTime forgotten_ = dawn; ///< An unknown event up to this time may be a copy of one that came out.
+    GameTime forgotten_ = earliest_time; ///< An unknown event up to this time may be a copy of one that came out.
 };
 
 } // namespace legato::detail

@@ -1,145 +1,170 @@
 #pragma once
 
-#include <legato/core/parent.hpp>
-#include <legato/remote/detail/scene/roster.hpp>
+// The rule of world_pose.hpp for a whole frame. Parents are placed first, so each entity is read only once.
+
+#include <legato/core/detail/store/world_pose.hpp>
+#include <legato/remote/detail/scene/lives.hpp>
 #include <legato/remote/detail/scene/transfer.hpp>
 
 namespace legato::detail {
 
-/// Places the entities of a scene that have a parent, parents first.
 template <class Id, class State, const auto& Rules>
 class Riders {
-    using Entities = Roster<Id, State>;
-    using Entity = SceneEntity<State>;
-    static constexpr std::uint8_t unplaced = UINT8_MAX;
+    using Table = SceneTable<Id, State, Rules>;
+    using Entities = Lives<Id, State, Rules>;
 
 public:
-    Riders(std::size_t limit, std::pmr::memory_resource* memory) : waiting_{memory}, transfers_(limit, memory) {
-        waiting_.reserve(limit);
+    /// An entity that is to be drawn in this frame.
+    struct Entry {
+        Slot slot;
+        Bracket<State> around;
+        bool just_spawned;
+    };
+
+    Riders(std::size_t max_entities, std::pmr::memory_resource* memory) : waiting_{memory}, rides_{memory} {
+        waiting_.reserve(max_entities);
+        rides_.reserve(max_entities);
     }
 
-    /// Has each entity follow the group of the one at the top of its chain.
-    static void set_paces(Entities& roster) {
-        for (Slot slot = 0; slot < roster.ids().extent(); ++slot) {
-            if (!roster.ids().used(slot)) continue;
-            Slot top = slot;
-            for (int depth = 0; depth < max_parent_depth; ++depth) {
-                const Slot parent = parent_of(roster, roster[top]);
-                if (parent == no_slot) break;
-                top = parent;
-            }
-            roster[slot].pace = roster[top].group;
+    void open(Slot slot) { renew(rides_, slot); }
+
+    /// The entity at the top of a slot's chain of parents, which may be the slot itself.
+    [[nodiscard]] static Slot root_of(const Table& table, const Entities& lives, Slot slot) {
+        for (int depth = 0; depth < max_parent_depth; ++depth) {
+            const Slot parent = parent_slot(table, lives, slot);
+            if (parent == no_slot) break;
+            slot = parent;
         }
+        return slot;
     }
 
-    /// Takes the entity for `place` if it has a parent at its time, is about to, or is still easing away from one.
-    bool take(Entity& entity, Slot slot, Bracket<State> around) {
-        const bool rides = entity.in_transfer || parent_rule().parent_of(around.a->state) != nullptr ||
-                           changes_parent<Rules, State>(*around.a, around.b, entity.drawn.time);
+    /// Keeps an entity for `draw` if it has a parent at its time, is about to, or is still easing away from one.
+    bool take(const Entry& entry, Drawn<State>& drawn) {
+        Ride& ride = rides_[entry.slot];
+        const bool rides = ride.in_transfer || static_cast<bool>(parent_of<Rules>(entry.around.a->state)) ||
+                           changes_parent<Rules>(entry.around, drawn.time);
         if (rides) {
-            if (entity.depth == 0) transfers_[slot].reset();
-            const bool was_placed = entity.drawn.source != Source::none && !entity.drawn.orphaned;
-            waiting_.push_back({slot, around, was_placed});
+            if (ride.depth == 0) ride.transfer.reset();
+            ride.was_placed = !entry.just_spawned && !drawn.orphaned;
+            waiting_.push_back(entry);
         }
-        entity.depth = rides ? unplaced : 0;
-        entity.drawn.orphaned = false;
+        ride.depth = 0;
+        ride.waiting = rides;
+        drawn.orphaned = false;
         return rides;
     }
 
-    /// Draws those that were taken, and tells how many are orphans. `read(slot, around, out)` gives a relative state.
+    /// Draws those that were taken, and tells how many are orphans. `read(entry, out)` gives a relative sample.
     template <class Read>
-    LEGATO_NOINLINE std::size_t place(Entities& roster, bool jumped, Read read) {
+    LEGATO_NOINLINE std::size_t draw(const Table& table, Entities& lives, bool jumped, Read read) {
         std::size_t orphans = 0;
         for (std::uint8_t depth = 1; !waiting_.empty(); ++depth) {
             const bool too_deep = depth > max_parent_depth;
-            std::erase_if(waiting_, [&](const Waiting& rider) {
-                if (!too_deep && !parents_placed(roster, rider, depth)) return false;
-                Entity& entity = roster[rider.slot];
+            std::erase_if(waiting_, [&](const Entry& rider) {
+                if (!too_deep && !parents_placed(table, lives, rider, depth)) return false;
+                Drawn<State>& drawn = lives.drawn(rider.slot);
                 Sample<State> sample;
-                read(rider.slot, rider.around, sample);
-                if (too_deep || !enter_world<Rules, State>(sample, *rider.around.a, rider.around.b, entity.drawn.time,
-                                                           world_of(roster))) {
-                    parent_rule().copy_pose(sample.state, entity.drawn.state);
-                    entity.drawn.orphaned = true;
-                    ++orphans;
-                } else {
-                    ease(roster, rider, jumped, sample.state);
-                }
-                static_cast<Sample<State>&>(entity.drawn) = std::move(sample);
-                entity.depth = depth;
+                read(rider, sample);
+                drawn.orphaned =
+                    too_deep || !enter_world<Rules>(sample, rider.around, drawn.time, world_of(table, lives, drawn));
+                if (drawn.orphaned)
+                    copy_pose<Rules>(sample.state, drawn.state);
+                else
+                    ease(table, lives, rider, jumped, sample.state);
+                static_cast<Sample<State>&>(drawn) = std::move(sample);
+                orphans += drawn.orphaned ? 1U : 0U;
+                rides_[rider.slot].depth = depth;
+                rides_[rider.slot].waiting = false;
                 return true;
             });
         }
         return orphans;
     }
 
+    void validate() const {
+        LEGATO_ASSERT(waiting_.empty(), "a rider was taken and not drawn");
+        for (const Ride& ride : rides_)
+            LEGATO_ASSERT(!ride.waiting && ride.depth <= max_parent_depth + 1, "a rider was left unplaced");
+    }
+
 private:
-    struct Waiting {
-        Slot slot;
-        Bracket<State> around;
-        bool was_placed; ///< In the last frame.
+    struct Ride {
+        std::uint8_t depth = 0;  ///< The pass that last placed it, which is one more than its parent's. 0 in the world.
+        bool waiting = false;    ///< It has been taken in this frame, and not yet placed.
+        bool was_placed = false; ///< The last frame drew this life, and not as an orphan.
+        bool in_transfer = false; ///< Its transfer was busy in the last frame.
+        Transfer<State, Rules> transfer;
     };
 
-    static constexpr auto parent_rule() { return rule<State, Rules>.parent_rule(); }
-
-    static auto world_of(const Entities& roster) {
-        return [&roster](const Id& id) {
-            const Entity* parent = roster.find_shown(id);
-            return parent != nullptr ? &parent->drawn.state : nullptr;
+    /// Looks up parents for `enter_world`, and passes a rest of theirs on to the rider.
+    static auto world_of(const Table& table, const Entities& lives, Drawn<State>& rider) {
+        return [&table, &lives, &rider](const auto& id) -> const State* {
+            const Slot parent = lives.if_shown(find_parent(table, id));
+            if (parent == no_slot) return nullptr;
+            rider.at_rest |= lives.drawn(parent).at_rest;
+            return &lives.drawn(parent).state;
         };
     }
 
-    /// Bends `placed`, this frame's state in the world, by the rider's transfer.
-    void ease(Entities& roster, const Waiting& rider, bool jumped, State& placed) {
-        Entity& entity = roster[rider.slot];
-        const GameTime time = entity.drawn.time;
-        const auto [a, b] = rider.around;
-        const Record<State>& ahead = changes_parent<Rules, State>(*a, b, time) ? *b : *a;
-        const auto* id = parent_rule().parent_of(ahead.state);
-        const Entity* parent = id != nullptr ? roster.find_shown(*id) : nullptr;
-
-        auto& transfer = transfers_[rider.slot];
-        transfer.ride(parent != nullptr ? roster.slot_of(*parent) : no_slot, time,
-                      parent != nullptr ? parent->drawn.time : time, ahead.time);
-        if (transfer.easing(time) && (jumped || !rider.was_placed || teleported(entity, a->time))) transfer.stop();
-        if (transfer.easing(time)) {
-            // The transfer stands in for the blend between the two parents.
-            State goal = ahead.state;
-            if (&ahead == a || !enter_world<Rules>(goal, world_of(roster))) goal = placed;
-            transfer.apply(placed, goal, entity.drawn.state, time);
-        }
-        entity.in_transfer = transfer.busy(time);
+    static Slot shown_parent(const Table& table, const Entities& lives, const State& state) {
+        const auto id = parent_of<Rules>(state);
+        return id ? lives.if_shown(find_parent(table, *id)) : no_slot;
     }
 
-    /// A marked teleport lies between the last frame and the record at `until`.
-    static bool teleported(const Entity& entity, GameTime until) {
-        const auto& records = entity.track.records();
-        for (std::size_t i = records.count_until(entity.drawn.from); i < records.size() && records[i].time <= until;
-             ++i)
+    /// One that has yet to spawn goes by its newest state.
+    static Slot parent_slot(const Table& table, const Entities& lives, Slot slot) {
+        const State* state = &lives.drawn(slot).state;
+        if (!lives.shown(slot)) {
+            const Record<State>* newest = table.track(slot).last_of({earliest_time, never});
+            if (newest == nullptr) return no_slot;
+            state = &newest->state;
+        }
+        const auto id = parent_of<Rules>(*state);
+        return id ? find_parent(table, *id) : no_slot;
+    }
+
+    [[nodiscard]] bool parents_placed(const Table& table, const Entities& lives, const Entry& rider,
+                                      std::uint8_t depth) const {
+        const auto placed = [&](const Snapshot<State>* snapshot) {
+            const Slot parent = shown_parent(table, lives, snapshot->state);
+            return parent == no_slot || (!rides_[parent].waiting && rides_[parent].depth < depth);
+        };
+        return placed(rider.around.a) &&
+               (!changes_parent<Rules>(rider.around, lives.drawn(rider.slot).time) || placed(rider.around.b));
+    }
+
+    /// Bends `placed`, this frame's state in the world, by the rider's transfer.
+    void ease(const Table& table, Entities& lives, const Entry& rider, bool jumped, State& placed) {
+        Drawn<State>& last = lives.drawn(rider.slot);
+        const GameTime time = last.time;
+        const auto [a, b] = rider.around;
+        const Snapshot<State>& ahead = changes_parent<Rules>(rider.around, time) ? *b : *a;
+        const Slot parent = shown_parent(table, lives, ahead.state);
+
+        Ride& ride = rides_[rider.slot];
+        ride.transfer.ride(parent, time, parent != no_slot ? lives.drawn(parent).time : time, ahead.time);
+        if (ride.transfer.easing(time) &&
+            (jumped || !ride.was_placed || teleported(table.track(rider.slot).records(), last.from, a->time)))
+            ride.transfer.stop();
+        if (ride.transfer.easing(time)) {
+            // The transfer stands in for the blend between the two parents.
+            State goal = ahead.state;
+            if (&ahead == a || !enter_world<Rules>(goal, world_of(table, lives, last))) goal = placed;
+            ride.transfer.apply(placed, goal, last.state, time);
+        }
+        ride.in_transfer = ride.transfer.busy(time);
+    }
+
+    /// A marked teleport lies in (from, until].
+    template <class Records>
+    static bool teleported(const Records& records, GameTime from, GameTime until) {
+        for (std::size_t i = records.count_until(from); i < records.size() && records[i].time <= until; ++i)
             if (i == 0 || cut(records[i - 1].marks, records[i].marks)) return true;
         return false;
     }
 
-    /// One that has yet to spawn goes by its newest state.
-    static Slot parent_of(const Entities& roster, const Entity& entity) {
-        const Record<State>* newest = entity.shown ? nullptr : entity.track.last_of({dawn, never});
-        const auto* parent = parent_rule().parent_of(newest != nullptr ? newest->state : entity.drawn.state);
-        return parent != nullptr && (entity.shown || newest != nullptr) ? roster.ids().find(*parent) : no_slot;
-    }
-
-    static bool parents_placed(const Entities& roster, const Waiting& rider, std::uint8_t depth) {
-        const auto placed = [&](const State& state) {
-            const auto* id = parent_rule().parent_of(state);
-            const Entity* parent = id != nullptr ? roster.find_shown(*id) : nullptr;
-            return parent == nullptr || parent->depth < depth;
-        };
-        const auto [a, b] = rider.around;
-        return placed(a->state) &&
-               (!changes_parent<Rules, State>(*a, b, roster[rider.slot].drawn.time) || placed(b->state));
-    }
-
-    std::pmr::vector<Waiting> waiting_;
-    std::pmr::vector<Transfer<State, Rules>> transfers_;
+    std::pmr::vector<Entry> waiting_;
+    std::pmr::vector<Ride> rides_;
 };
 
 } // namespace legato::detail

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <legato/core/detail/store/id_table.hpp>
-#include <legato/core/parent.hpp>
+#include <legato/core/detail/store/world_pose.hpp>
 
 namespace legato::detail {
 
@@ -36,10 +35,10 @@ public:
         }
         State eased = goal;
         rule<State, Rules>.shift(eased, goal_, drawn_, 1 - between(start_, end_, time).t);
-        if (is_finite<State, Rules>(eased)) rule<State, Rules>.parent_rule().copy_pose(out, eased);
+        if (is_finite<State, Rules>(eased)) copy_pose<Rules>(out, eased);
     }
 
-    void stop() noexcept { end_ = dawn; }
+    void stop() noexcept { end_ = earliest_time; }
 
     /// The rider is in the world, and in no transfer.
     void reset() noexcept {
@@ -49,7 +48,7 @@ public:
     }
 
 private:
-    GameTime start_ = dawn, end_ = dawn;
+    GameTime start_ = earliest_time, end_ = earliest_time;
     Duration lag_{}; ///< Between the rider and its parent.
     Slot parent_ = no_slot;
     bool begins_ = false;

@@ -1,0 +1,166 @@
+#pragma once
+
+// What a scene's frame makes of each entity: its own time, the snapshots around that time, and the state to draw.
+
+#include <legato/remote/detail/path_glide.hpp>
+#include <legato/remote/detail/scene/riders.hpp>
+
+namespace legato::detail {
+
+/// How the entities of one frame were drawn.
+struct FrameCounts {
+    std::array<std::size_t, 8> by_source{};
+    std::size_t orphaned = 0;
+
+    [[nodiscard]] std::size_t& operator[](Source source) noexcept {
+        return by_source[static_cast<std::size_t>(source)];
+    }
+};
+
+template <class Id, class State, const auto& Rules>
+class Frame {
+    using Table = SceneTable<Id, State, Rules>;
+    using Entities = Lives<Id, State, Rules>;
+    using Entry = typename Riders<Id, State, Rules>::Entry;
+    static constexpr bool has_parent = RuleType<State, Rules>::has_parent;
+
+public:
+    Frame(const SceneOptions& options, std::pmr::memory_resource* memory)
+        : members_{memory}, riders_{has_parent ? options.max_entities : 0, memory}, glides_{memory},
+          smoothing_{checked_smoothing(options.smoothing.value_or(no_smoothing), measurable<State, Rules>)},
+          reach_{options.max_extrapolation}, smooths_{options.smoothing.has_value()} {
+        LEGATO_ASSERT(reach_ >= Duration::zero(), "max_extrapolation must not be negative");
+        members_.reserve(options.max_entities);
+        if (smooths_) glides_.reserve(options.max_entities);
+    }
+
+    [[nodiscard]] Duration reach(ReadMode mode) const noexcept {
+        return mode == ReadMode::extrapolate ? reach_ : Duration::zero();
+    }
+    [[nodiscard]] std::size_t group(Slot slot) const noexcept { return members_[slot].group; }
+    /// The group whose time the slot follows.
+    [[nodiscard]] std::size_t pace(Slot slot) const noexcept { return members_[slot].pace; }
+
+    void open(Slot slot) {
+        renew(members_, slot);
+        if constexpr (has_parent) riders_.open(slot);
+        if (smooths_) renew(glides_, slot);
+    }
+
+    void set_group(Slot slot, std::uint8_t group) noexcept { members_[slot] = {group, group}; }
+
+    Outcome set_smoothing(const SmoothingOptions& options) {
+        LEGATO_ASSERT(smooths_, "set_smoothing needs a scene made with `smoothing`, if only no_smoothing");
+        if (!options.valid()) return Outcome::invalid;
+        smoothing_ = checked_smoothing(options, measurable<State, Rules>);
+        for (auto& glide : glides_) glide.reset();
+        return Outcome::replaced;
+    }
+
+    /// The slot's track has changed from `time` on.
+    void note_write(Slot slot, GameTime time) noexcept {
+        if (smooths_) glides_[slot].note_write(time);
+    }
+
+    /// Draws every entity at the time of its delay group.
+    LEGATO_FLATTEN FrameCounts draw(Table& table, Entities& lives, const DelayGroups& groups, RenderTime time,
+                                    ReadMode mode) {
+        if constexpr (has_parent) follow_roots(table, lives);
+
+        FrameCounts counts;
+        const auto read_entry = [&](const Entry& entry, Sample<State>& out) {
+            const GameTime now = lives.drawn(entry.slot).time;
+            read_in_mode(out, entry.around, now, mode);
+            if (smooths_) glide(table, lives, entry.slot, out, time.jumped || entry.just_spawned, mode);
+            ++counts[out.source];
+        };
+        std::size_t later = 0; // The last entity's records after its time: the guess for the next one.
+        for (Slot slot = 0, extent = table.ids().extent(); slot < extent; ++slot) {
+            Drawn<State>& drawn = lives.drawn(slot);
+            const TimeStep step = step_of(lives, groups, slot);
+            drawn.time = step.now;
+            bool just_spawned = false;
+            if (!lives.steady(slot, step.now)) [[unlikely]] {
+                if (table.ids().used(slot)) just_spawned = lives.advance(table, slot, step);
+                if (!lives.shown(slot)) continue;
+            }
+
+            const Entry entry{slot,
+                              mode == ReadMode::newest ? bracket(table, lives, slot, step.now, mode)
+                                                       : table.track(slot).around(step.now, later),
+                              just_spawned};
+            if (entry.around.a == nullptr) [[unlikely]] { // All the states of this life have been dropped.
+                ++counts[drawn.source = Source::clamped];
+                continue;
+            }
+            drawn.at_rest = entry.around.rests(step.now);
+            if constexpr (has_parent)
+                if (riders_.take(entry, drawn)) continue;
+            read_entry(entry, drawn);
+        }
+        if constexpr (has_parent) counts.orphaned = riders_.draw(table, lives, time.jumped, read_entry);
+        return counts;
+    }
+
+    void validate(const Table& table) const {
+        LEGATO_ASSERT(table.ids().extent() <= members_.size() && glides_.size() == (smooths_ ? members_.size() : 0),
+                      "a slot has no delay group or no glide");
+        riders_.validate();
+    }
+
+private:
+    struct Membership {
+        std::uint8_t group = 0; ///< The delay group that the game put it in.
+        std::uint8_t pace = 0;  ///< The group whose time it follows: its own, or that of the entity that it rides.
+    };
+
+    void follow_roots(const Table& table, const Entities& lives) {
+        for (Slot slot = table.ids().next_used(0); slot != no_slot; slot = table.ids().next_used(slot + 1))
+            members_[slot].pace = members_[riders_.root_of(table, lives, slot)].group;
+    }
+
+    /// An entity keeps its group's time, or runs a little slow or fast until it does.
+    [[nodiscard]] TimeStep step_of(const Entities& lives, const DelayGroups& groups, Slot slot) const noexcept {
+        const TimeStep step = groups.step(pace(slot));
+        const GameTime last = lives.drawn(slot).time;
+        if (last != step.before && lives.shown(slot)) [[unlikely]]
+            return {last, groups.chase(last, pace(slot))};
+        return step;
+    }
+
+    static Bracket<State> bracket(const Table& table, const Entities& lives, Slot slot, GameTime time,
+                                  ReadMode mode) noexcept {
+        if (mode == ReadMode::newest) [[unlikely]]
+            if (const auto* newest = table.track(slot).last_of(lives.life(slot))) return {newest};
+        return table.track(slot).around(time);
+    }
+
+    void read_in_mode(Sample<State>& out, Bracket<State> around, GameTime time, ReadMode mode) const {
+        if (mode == ReadMode::newest) [[unlikely]]
+            out = {around.a->state, Source::newest, around.a->time, around.a->time};
+        else
+            read_sample<Rules>(out, around, time, {.reach = reach(mode)});
+    }
+
+    /// Eases `sample` from where late data has moved the entity's path. A `cut` ends the ease.
+    LEGATO_NOINLINE void glide(const Table& table, const Entities& lives, Slot slot, Sample<State>& sample, bool cut,
+                               ReadMode mode) {
+        if (cut) glides_[slot].reset();
+        const auto read_again = [&](GameTime then) {
+            Sample<State> again = sample;
+            if (const Bracket<State> around = bracket(table, lives, slot, then, mode); around.a != nullptr)
+                read_in_mode(again, around, then, mode);
+            return again;
+        };
+        glides_[slot].advance(smoothing_, sample, lives.drawn(slot).time, table.track(slot).records(), read_again);
+    }
+
+    std::pmr::vector<Membership> members_;
+    Riders<Id, State, Rules> riders_;
+    std::pmr::vector<PathGlide<State, Rules>> glides_; ///< Empty without smoothing.
+    SmoothingOptions smoothing_;
+    Duration reach_;
+    bool smooths_;
+};
+
+} // namespace legato::detail
