@@ -125,7 +125,11 @@ private:
     /// Reports the spawns and despawns that an entity's time has passed, and any that late data has put in its past.
     void report_changes(const Table& table, Slot slot, TimeStep step) {
         const auto& track = table.track(slot);
-        if (shown(slot) && track.dropped_end() >= drawn_[slot].spawned) despawn(table, slot, track.dropped_end());
+        if (shown(slot) && track.dropped_end() >= drawn_[slot].spawned) {
+            despawn(table, slot, track.dropped_end());
+            // That end may lie far ahead, and may be false. It must not hold back the lives before it.
+            reported_[slot].last_end = (std::min)(track.dropped_end(), step.now);
+        }
         if (shown(slot) && track.records().empty()) despawn(table, slot, step.now);
 
         std::optional<GameTime> next_change;
