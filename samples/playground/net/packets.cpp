@@ -1,6 +1,7 @@
 #include "samples/playground/net/packets.hpp"
 
-#include <bit>
+#include "samples/playground/net/wire.hpp"
+
 #include <cmath>
 #include <numbers>
 
@@ -8,41 +9,6 @@ namespace playground {
 namespace {
 
 constexpr float turn = 2 * std::numbers::pi_v<float>;
-
-// A Writer and a Reader take the same calls, so that one function below describes each layout. All is little-endian.
-
-struct Writer {
-    Bytes bytes;
-
-    template <std::integral Integer>
-    void number(Integer& value) {
-        for (std::size_t i = 0; i < sizeof value; ++i)
-            bytes.push_back(static_cast<std::uint8_t>(static_cast<std::uint64_t>(value) >> (8 * i)));
-    }
-    static bool require(bool) { return true; }
-};
-
-struct Reader {
-    std::span<const std::uint8_t> bytes;
-    bool good = true;
-
-    template <std::integral Integer>
-    void number(Integer& value) {
-        if (!require(bytes.size() >= sizeof value)) return;
-        std::uint64_t bits = 0;
-        for (std::size_t i = 0; i < sizeof value; ++i) bits |= std::uint64_t{bytes[i]} << (8 * i);
-        value = static_cast<Integer>(bits);
-        bytes = bytes.subspan(sizeof value);
-    }
-    bool require(bool condition) { return good = good && condition; }
-};
-
-template <class Integer, class Value>
-void bits_of(auto& wire, Value& value) {
-    auto bits = std::bit_cast<Integer>(value);
-    wire.number(bits);
-    value = std::bit_cast<Value>(bits);
-}
 
 void carry(auto& wire, bool& flag) {
     std::uint8_t byte = flag ? 1 : 0;
