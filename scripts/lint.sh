@@ -13,12 +13,16 @@ read_lines sources < <(find cmake include src formats sim tool samples tests ben
 need clang-format-19
 [[ $1 != format ]] || exec clang-format-19 -i "${sources[@]}"
 
-need "${clang_packages[@]}" clang-tidy-19 shellcheck
+need "${clang_packages[@]}" clang-tidy-19 shellcheck flake8 mypy
 need_node
 say "clang-format"
 clang-format-19 --dry-run --Werror "${sources[@]}"
 say "shellcheck"
 shellcheck --external-sources dev .ci/run scripts/*.sh tests/*/*.sh
+say "flake8 and mypy"
+flake8 --max-line-length 120 packaging
+# Conan is not installed for this, so its own names go unchecked.
+mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir build/mypy packaging/conan/conanfile.py >&2
 say "eslint and tsc"
 npm --prefix tool/web run --silent lint
 say "clang-tidy"
