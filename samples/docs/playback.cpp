@@ -2,7 +2,9 @@
 
 #include <legato/playback.hpp>
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 
@@ -14,7 +16,7 @@ namespace {
 using Keys = std::uint8_t; // One bit for each column.
 
 struct Game {
-    legato::AudioClock song;
+    legato::AudioClock song{{.follow = legato::AudioFollow::steady}};
     legato::FrameStableClock clock;
     legato::ReplayCursor<Keys> replay;
     int presses = 0;
@@ -31,6 +33,30 @@ struct Game {
     }
 };
 // [/game]
+
+bool plays_a_song() {
+    const legato::GameTime song_length{3s};
+    // [song]
+    legato::AudioClock song{{.follow = legato::AudioFollow::steady,
+                             .latency = 40ms, // The player's calibration.
+                             .audio_begin = legato::GameTime{0s},
+                             .audio_end = song_length}};
+    song.seek(legato::GameTime{-2s}); // A lead-in of two seconds.
+    // [/song]
+    for (legato::LocalTime now{}; now <= legato::LocalTime{6s}; now += 10ms) {
+        const auto played = std::clamp<legato::Duration>(now.time_since_epoch() - 2s, 0s, 3s);
+        const legato::GameTime mixer_position{played / 23ms * 23ms};
+        const double rate = 1;
+        const bool paused = false;
+        // [frame]
+        const legato::Playhead heard = song.advance(now, {mixer_position, rate, paused});
+        // Draw and judge at heard.time.
+        // [/frame]
+        if (std::abs(legato::to_seconds(heard.time.time_since_epoch() - now.time_since_epoch()) + 2.04) > 0.041)
+            return false;
+    }
+    return std::abs(legato::to_seconds(song.time().time_since_epoch()) - 3.96) < 0.003;
+}
 
 bool plays_and_rewinds() {
     Game game;
@@ -81,4 +107,4 @@ bool spectates() {
 
 } // namespace
 
-int main() { return plays_and_rewinds() && keeps_a_budget_of_real_time() && spectates() ? 0 : 1; }
+int main() { return plays_a_song() && plays_and_rewinds() && keeps_a_budget_of_real_time() && spectates() ? 0 : 1; }
