@@ -1,10 +1,12 @@
 // Scrolling, on synthetic charts of N objects and N control points, ten of each to a second.
 //
 //   visible/N against scan/N            one frame of play
-//   seek/N                              one frame at a random time
-//   set_options/N                       a change of time range
-//   time_at/N against position_at/N     one query under the overlapping algorithm
-//   load/N                              from the text of an .osu file to a field
+//   reversing/N                         the same, where a third of the speeds are negative
+//   teleporting/N                       the same, where every other object is thrown far along the chart
+//   factor/A/MOTION                     a frame of 10,000 objects with a factor, under algorithm A, against
+//   factor/A/plain seek/N                              one frame at a random time set_options/N                       a
+//   change of time range time_at/N against position_at/N     one query under the overlapping algorithm load/N from the
+//   text of an .osu file to a field
 
 #include "sim/random.hpp"
 
@@ -16,7 +18,9 @@
 
 #include <benchmark/benchmark.h>
 
+#include <array>
 #include <cmath>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -31,7 +35,6 @@ constexpr double origin_offset = 40;
 /// Speeds are within `octaves` of 1, and a fifth of the objects are holds of up to a second.
 struct Chart {
     explicit Chart(std::int64_t size, double octaves = 1) : end{size * spacing} {
-        std::vector<ScrollPoint> points;
         for (GameTime slot; slot < end; slot += spacing) {
             points.push_back({slot + random.uniform(0ms, spacing), std::exp2(random.uniform(-octaves, octaves))});
             objects.push_back({.start = slot + random.uniform(0ms, spacing),
@@ -41,10 +44,30 @@ struct Chart {
         map = make_scroll_map(points).map;
     }
 
+    /// A third of the speeds become negative.
+    void reverse() {
+        for (ScrollPoint& point : points) point.multiplier *= random.chance(1.0 / 3) ? -1 : 1;
+        map = make_scroll_map(points).map;
+    }
+
+    /// The field leaps by half the chart just before every other object, and back just after it.
+    void teleport() {
+        const double leap = to_seconds(end.time_since_epoch()) / 2 / 1e-6;
+        points = {{GameTime{-1s}, 1}};
+        for (std::size_t i = 0; i < objects.size(); i += 2) {
+            const GameTime start = objects[i].start;
+            points.insert(points.end(),
+                          {{start - 2us, leap}, {start - 1us, 0}, {start + 1us, -leap}, {start + 2us, 1}});
+        }
+        for (ScrollObject& object : objects) object.duration = {};
+        map = make_scroll_map(points).map;
+    }
+
     GameTime any_time() { return GameTime{random.uniform(0s, end.time_since_epoch())}; }
 
     sim::Random random;
     GameTime end;
+    std::vector<ScrollPoint> points;
     ScrollMap map;
     std::vector<ScrollObject> objects;
 };
@@ -81,20 +104,43 @@ private:
 };
 
 /// Plays at 60 frames a second from the middle of the chart, round and round.
-template <class Field>
-void play(benchmark::State& state) {
-    const Chart chart{state.range()};
-    Field field{chart.map, chart.objects};
+void play_frames(benchmark::State& state, const Chart& chart, auto advance) {
     GameTime now{chart.end.time_since_epoch() / 2};
     std::size_t shown = 0;
     for ([[maybe_unused]] auto _ : state) {
         now = now < chart.end ? now + frame : GameTime{};
-        const auto visible = field.advance(now);
+        const auto visible = advance(now);
         benchmark::DoNotOptimize(visible.data());
         shown += visible.size();
     }
     state.SetLabel(std::to_string(shown / static_cast<std::size_t>(state.iterations())) + " shown");
 }
+
+template <class Field, void (Chart::*Change)() = nullptr>
+void play(benchmark::State& state) {
+    Chart chart{state.range()};
+    if constexpr (Change != nullptr) (chart.*Change)();
+    Field field{chart.map, chart.objects};
+    play_frames(state, chart, [&](GameTime now) { return field.advance(now); });
+}
+
+/// About 60 objects are on screen at a factor of 1. `factor_at` takes seconds, and is null for a plain frame.
+void animate(benchmark::State& state, ScrollAlgorithm algorithm, double (*factor_at)(double)) {
+    const Chart chart{10'000};
+    ScrollField field{chart.map, chart.objects, {.algorithm = algorithm, .time_range = 5500ms}};
+    if (factor_at == nullptr) return play_frames(state, chart, [&](GameTime now) { return field.advance(now); });
+    std::array<double, 240> factors{};
+    for (std::size_t i = 0; i < factors.size(); ++i) factors[i] = factor_at((static_cast<double>(i) + 0.5) / 60);
+    std::size_t next = 0;
+    play_frames(state, chart, [&](GameTime now) { return field.advance(now, factors[next++ % factors.size()]); });
+}
+
+double pulse(double seconds) { return 1 + 0.5 * std::sin(2 * std::numbers::pi * seconds); }
+double flicker(double seconds) {
+    return std::copysign(pulse(7.25 * seconds), std::sin(60 * std::numbers::pi * seconds));
+}
+/// Through zero and back. Near zero, a great part of the chart is on screen.
+double swing(double seconds) { return 2 * std::sin(std::numbers::pi * seconds / 2); }
 
 void seek(benchmark::State& state) {
     Chart chart{state.range()};
@@ -134,6 +180,17 @@ void sizes(benchmark::internal::Benchmark* benchmark) { benchmark->Arg(1000)->Ar
 
 BENCHMARK(play<ScrollField>)->Name("scroll/visible")->Apply(sizes);
 BENCHMARK(play<Scan>)->Name("scroll/scan")->Apply(sizes);
+BENCHMARK(play<ScrollField, &Chart::reverse>)->Name("scroll/reversing")->Apply(sizes);
+BENCHMARK(play<ScrollField, &Chart::teleport>)->Name("scroll/teleporting")->Apply(sizes);
+const bool factors_registered = [] {
+    using Motion = std::pair<std::string, double (*)(double)>;
+    for (const ScrollAlgorithm algorithm : {ScrollAlgorithm::sequential, ScrollAlgorithm::overlapping})
+        for (const auto& [name, factor_at] :
+             {Motion{"plain", nullptr}, Motion{"pulse", pulse}, Motion{"flicker", flicker}, Motion{"swing", swing}})
+            benchmark::RegisterBenchmark((std::string{"scroll/factor/"} + to_string(algorithm) + '/' + name).c_str(),
+                                         animate, algorithm, factor_at);
+    return true;
+}();
 BENCHMARK(seek)->Name("scroll/seek")->Apply(sizes);
 BENCHMARK(set_options)->Name("scroll/set_options")->Apply(sizes)->Unit(benchmark::kMicrosecond);
 BENCHMARK(time_at)->Name("scroll/time_at")->Arg(12'000);

@@ -32,6 +32,8 @@ target_sources(legato PRIVATE
     scroll/field.cpp
     scroll/interval_tree.cpp
     scroll/map.cpp
+    scroll/place_tree.cpp
+    scroll/reversal.cpp
     scroll/scroller.cpp
     scroll/tempo.cpp)
 

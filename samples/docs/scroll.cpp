@@ -2,6 +2,7 @@
 
 #include <legato/scroll.hpp>
 
+#include <cmath>
 #include <cstdio>
 #include <vector>
 
@@ -73,6 +74,62 @@ bool follows_the_tempo() {
     return is(GameTime{59s}, 1) && is(GameTime{60s}, 1.5) && is(GameTime{70s}, 0.75);
 }
 
+bool animates_a_factor() {
+    const legato::ScrollObject notes[]{{.start = legato::GameTime{2s}}};
+    legato::ScrollField field{{}, notes, {.exit_length = 900}};
+    const legato::GameTime now{1500ms};
+    constexpr double hit_line = 900;
+    drawn = 0;
+    // [factor]
+    const double factor = std::cos(legato::to_seconds(now.time_since_epoch()) * 2); // From the chart's keyframes.
+    for (const legato::VisibleObject& note : field.advance(now, factor))
+        draw(note.index, hit_line - note.position, note.length);
+    // [/factor]
+    return drawn == 1 && field.advance(now, factor)[0].position < -300;
+}
+
+bool warps() {
+    using legato::GameTime;
+    // [warp]
+    const GameTime warp{10s};
+    const legato::Duration skipped = 2s, instant = 1us;
+    const legato::ScrollPoint points[]{
+        {GameTime{0s}, 1}, {warp, legato::to_seconds(skipped) / legato::to_seconds(instant)}, {warp + instant, 1}};
+    const legato::ScrollObject halfway_through{.start = warp + instant / 2};
+    // [/warp]
+    const legato::Scroller scroller{legato::make_scroll_map(points).map, {.time_range = 1s}};
+    return std::abs(scroller.position_at(GameTime{11s}, warp) - 3000) < 0.01 &&
+           std::abs(scroller.position_at(halfway_through.start, warp) - 1000) < 0.01;
+}
+
+bool gives_each_lane_a_speed() {
+    struct Lane {
+        std::vector<legato::ScrollPoint> points;
+        std::vector<legato::ScrollObject> notes;
+        double factor = 1;
+    };
+    const legato::GameTime now{};
+    const std::vector<legato::ScrollObject> one_note{{.start = now + 1s}};
+    const std::vector<Lane> lanes{{{{now, 1}}, one_note}, {{{now, 0.5}}, one_note}, {{}, one_note, 0.25}};
+    std::vector<double> positions;
+    const auto draw_in_lane = [&](std::size_t, const legato::VisibleObject& note) {
+        positions.push_back(note.position);
+    };
+    // [lanes]
+    std::vector<legato::ScrollField> fields;
+    fields.reserve(lanes.size());
+    for (const Lane& lane : lanes) fields.emplace_back(legato::make_scroll_map(lane.points).map, lane.notes);
+
+    // Each frame:
+    for (std::size_t i = 0; i < lanes.size(); ++i)
+        for (const legato::VisibleObject& note : fields[i].advance(now, lanes[i].factor)) draw_in_lane(i, note);
+    // [/lanes]
+    return positions.size() == 3 &&
+           std::abs(positions[0] - 2 * positions[1]) + std::abs(positions[0] - 4 * positions[2]) < 1e-6;
+}
+
 } // namespace
 
-int main() { return plays() && follows_the_tempo() ? 0 : 1; }
+int main() {
+    return plays() && follows_the_tempo() && animates_a_factor() && warps() && gives_each_lane_a_speed() ? 0 : 1;
+}

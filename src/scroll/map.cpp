@@ -8,23 +8,25 @@ namespace legato {
 namespace detail {
 
 ScrollError check_multiplier(double multiplier) noexcept {
-    if (!std::isfinite(multiplier)) return ScrollError::not_finite;
-    if (multiplier < 0) return ScrollError::negative;
-    return multiplier > 1e12 ? ScrollError::too_large : ScrollError::none;
+    if (!is_number(multiplier)) return ScrollError::not_finite;
+    return std::abs(multiplier) > 1e12 ? ScrollError::too_large : ScrollError::none;
 }
 
 ScrollCurve::ScrollCurve(std::pmr::vector<ScrollPoint> ordered)
     : points{std::move(ordered)}, distances(points.size(), points.get_allocator()),
-      tree(2 * std::bit_ceil(points.size()), points.get_allocator()) {
-    for (std::size_t i = 1; i < points.size(); ++i)
-        distances[i] = distances[i - 1] + gap(points[i - 1].time, points[i].time) * points[i - 1].multiplier;
+      tree(2 * std::bit_ceil(points.size()), points.get_allocator()), sweeps{points.get_allocator()} {
+    for (std::size_t i = 1; i < points.size(); ++i) distances[i] = distance_at(i - 1, points[i].time);
+    if (std::any_of(points.begin(), points.end(), [](ScrollPoint p) { return p.multiplier < 0; })) bound_distances();
 
-    // A stop takes the speed before it, or at the very start the one after it. The floor keeps products above 0.
-    const auto first = std::find_if(points.begin(), points.end(), [](ScrollPoint p) { return p.multiplier > 0; });
-    double speed = first == points.end() ? 1 : std::max(first->multiplier, 1e-100);
+    // A stop takes the speed before it, or at the very start the one after it. The floor keeps products off 0.
+    const auto floored = [](ScrollPoint p) {
+        return std::copysign(std::max(std::abs(p.multiplier), 1e-100), p.multiplier);
+    };
+    const auto first = std::find_if(points.begin(), points.end(), [](ScrollPoint p) { return p.multiplier != 0; });
+    double speed = first == points.end() ? 1 : floored(*first);
     const std::size_t leaves = tree.size() / 2;
     for (std::size_t i = 0; i < leaves; ++i) {
-        if (i < points.size() && points[i].multiplier > 0) speed = std::max(points[i].multiplier, 1e-100);
+        if (i < points.size() && points[i].multiplier != 0) speed = floored(points[i]);
         tree[leaves + i] = {speed, speed};
     }
     for (std::size_t node = leaves - 1; node > 0; --node) {
@@ -63,7 +65,7 @@ const char* to_string(ScrollError error) noexcept {
     case ScrollError::none: return "no error";
     case ScrollError::not_finite: return "a multiplier is NaN or infinite";
     case ScrollError::negative: return "a multiplier is negative";
-    case ScrollError::too_large: return "a multiplier is above 1e12";
+    case ScrollError::too_large: return "a multiplier is above 1e12, or below -1e12";
     case ScrollError::bad_beat: return "a beat length is not a finite number above 0";
     }
     return "unknown";

@@ -41,7 +41,7 @@ double Scroller::length(GameTime start, GameTime end) const noexcept { return po
 
 GameTime Scroller::time_at(double position, GameTime now) const noexcept {
     // Positions that this class returns can be far greater than any length that it takes.
-    return ScrollWalk{*this}.time_at(std::isnan(position) ? 0 : std::clamp(position, -1e100, 1e100), now);
+    return ScrollWalk{*this}.time_at(detail::is_nan(position) ? 0 : std::clamp(position, -1e100, 1e100), now);
 }
 
 GameTime Scroller::display_start(GameTime time, double origin_offset) const noexcept {

@@ -7,7 +7,7 @@ namespace {
 
 constexpr BeatLength default_beat{1000};
 
-bool valid(BeatLength beat) noexcept { return std::isfinite(beat.count()) && beat.count() > 0; }
+bool valid(BeatLength beat) noexcept { return detail::is_number(beat.count()) && beat.count() > 0; }
 
 /// How long point `i` counts for.
 Duration reign(std::span<const TempoPoint> tempos, std::size_t i, GameTime end) noexcept {
@@ -23,7 +23,10 @@ BeatLength most_common_beat(std::span<const TempoPoint> tempos, std::optional<Ga
     std::erase_if(points, [](const TempoPoint& point) { return !valid(point.beat); });
     if (points.empty()) return default_beat;
 
-    const auto rounded = [&](std::size_t i) { return std::nearbyint(points[i].beat.count() * 1000) / 1000; };
+    // Stored, so that a beat equals itself where arithmetic keeps more digits than a double.
+    const auto rounded = [&](std::size_t i) {
+        return detail::stored(std::nearbyint(detail::stored(points[i].beat.count() * 1000)) / 1000);
+    };
     const auto order = detail::order_by(points.size(), rounded, memory);
     std::size_t best = order.front();
     Duration longest = Duration::min();

@@ -11,7 +11,7 @@ inline constexpr double greatest_length = 1e12;
 
 /// A distance from a caller, made safe.
 inline double tame(double length) noexcept {
-    return std::isnan(length) ? 0 : std::clamp(length, -greatest_length, greatest_length);
+    return is_nan(length) ? 0 : std::clamp(length, -greatest_length, greatest_length);
 }
 
 /// How far a box reaches ahead of its origin and behind it.
@@ -48,16 +48,22 @@ public:
 
     [[nodiscard]] std::size_t section() const noexcept { return section_; }
 
+    /// Whether a negative multiplier has any effect.
+    [[nodiscard]] bool reverses() const noexcept {
+        return algorithm_ != ScrollAlgorithm::constant && curve_->reverses();
+    }
+    /// Whether `place` never falls.
+    [[nodiscard]] bool ordered() const noexcept { return algorithm_ != ScrollAlgorithm::sequential || !reverses(); }
+
     [[nodiscard]] Distance place(GameTime time) noexcept {
         if (algorithm_ != ScrollAlgorithm::sequential) {
             const std::int64_t count = time.time_since_epoch().count(), low = count % 2048; // Both parts are exact.
             return {static_cast<double>(count - low), static_cast<double>(low)};
         }
-        const ScrollPoint point = curve_->points[section_at(time)];
-        return curve_->distances[section_] + gap(point.time, time) * point.multiplier;
+        return curve_->distance_at(section_at(time), time);
     }
 
-    /// Screen distance for one unit of `place`. It is above 0.
+    /// Screen distance for one unit of `place`. It is never 0.
     [[nodiscard]] double speed(GameTime origin) noexcept {
         return own_multiplier(origin) * options_.scroll_length / static_cast<double>(options_.time_range.count());
     }
@@ -66,17 +72,9 @@ public:
         return (place(time) - place(now)) * speed(origin);
     }
 
-    /// Which end of a stop to take.
-    enum class Side : std::uint8_t { earliest, latest };
-
-    /// The `now` at which `position(time, now, origin)` is `position`.
-    [[nodiscard]] GameTime when(GameTime time, double position, GameTime origin, Side side) noexcept {
-        const double step = -unscaled(position) / own_multiplier(origin);
-        return algorithm_ == ScrollAlgorithm::sequential ? invert(place(time) + step, side) : shift(time, step);
-    }
-
     [[nodiscard]] GameTime time_at(double position, GameTime now) noexcept {
         if (position == 0) return now;
+        if (reverses()) return nearest_at(position, now);
         if (algorithm_ != ScrollAlgorithm::overlapping)
             return when(now, -position, now, position > 0 ? Side::earliest : Side::latest);
         // The slack lets a point that is exactly at `position` count, however that was rounded.
@@ -85,16 +83,46 @@ public:
     }
 
     [[nodiscard]] GameTime display_start(GameTime time, double origin_offset) noexcept {
-        return when(time, options_.scroll_length + origin_offset, time, Side::earliest);
+        return first_seen(time, {origin_offset, origin_offset}, 0);
     }
 
     [[nodiscard]] Lifetime lifetime(const ScrollObject& object) noexcept {
-        return {std::min(display_start(object.start, reach_of(object.box, options_.direction).ahead),
+        const double length = reverses() ? position(end_of(object), object.start, object.start) : 0;
+        return {std::min(first_seen(object.start, reach_of(object.box, options_.direction), length),
                          sub(object.start, std::max(object.window, Duration{}))),
                 add(end_of(object), options_.time_range)};
     }
 
 private:
+    /// Which end of a stop to take.
+    enum class Side : std::uint8_t { earliest, latest };
+
+    /// The `now` at which `position(time, now, origin)` is `position`. The walk must be `ordered`.
+    [[nodiscard]] GameTime when(GameTime time, double position, GameTime origin, Side side) noexcept {
+        const double step = -unscaled(position) / own_multiplier(origin);
+        return algorithm_ == ScrollAlgorithm::sequential ? invert(place(time) + step, side) : shift(time, step);
+    }
+
+    /// When an object's box or body first touches the field, from whichever side it comes.
+    [[nodiscard]] GameTime first_seen(GameTime time, Reach reach, double length) noexcept {
+        const double entry = options_.scroll_length + reach.ahead - std::min(length, 0.0);
+        const double exit = -(options_.exit_length + reach.behind + std::max(length, 0.0));
+        if (ordered()) return when(time, own_multiplier(time) > 0 ? entry : exit, time, Side::earliest);
+        const double at_dawn = position(time, dawn, time);
+        if (at_dawn >= exit && at_dawn <= entry) return dawn;
+        return curve_->crossing(dawn, place(time) + -unscaled(at_dawn > entry ? entry : exit), true).value_or(never);
+    }
+
+    /// `time_at` on a map that reverses.
+    [[nodiscard]] GameTime nearest_at(double position, GameTime now) noexcept {
+        const double distance = unscaled(position);
+        if (algorithm_ == ScrollAlgorithm::overlapping)
+            return curve_->overlapping_at(distance, now).value_or(shift(now, distance / own_multiplier(now)));
+        const Distance target = place(now) + distance;
+        return nearer_to(now, curve_->crossing(now, target, true), curve_->crossing(now, target, false))
+            .value_or(position > 0 ? never : dawn);
+    }
+
     [[nodiscard]] double unscaled(double position) const noexcept {
         return position * static_cast<double>(options_.time_range.count()) / options_.scroll_length;
     }

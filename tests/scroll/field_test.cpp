@@ -102,9 +102,11 @@ TEST(ScrollField, AJudgedObjectKeepsTheGamesEndAndReturnsOnRewind) {
 
 /// Synthetic: one minute with stops, crawls, bursts, long holds and nesting.
 struct Chart {
-    explicit Chart(Dice& dice) : points(dice.below(40)), objects(1 + dice.below(120)) {
-        for (ScrollPoint& point : points)
+    explicit Chart(Dice& dice, bool reverses = false) : points(dice.below(40)), objects(1 + dice.below(120)) {
+        for (ScrollPoint& point : points) {
             point = {at(dice.between(0, 60000)), dice.below(6) == 0 ? 0 : std::pow(10, dice.between(-2, 1.5))};
+            if (reverses && dice.below(3) == 0) point.multiplier *= -1;
+        }
         for (std::size_t i = 0; i < objects.size(); ++i) {
             ScrollObject& object = objects[i];
             object.start = at(dice.between(0, 60000));
@@ -147,34 +149,57 @@ bool on_screen(const Scroller& scroller, const ScrollBox& bounds, double positio
            std::max(head.y, tail.y) + bounds.bottom >= std::min(a.y, b.y);
 }
 
-TEST(ScrollField, AgreesWithBruteForceWhilePlayingRewindingAndSeeking) {
+bool ended(const Objects& objects, const std::map<std::size_t, GameTime>& ends, std::size_t index, GameTime now) {
+    for (std::optional link = index; link; link = objects[*link].parent)
+        if (ends.contains(*link) && ends.at(*link) <= now) return true;
+    return false;
+}
+
+void compare_with_brute_force(bool reverses, bool animates) {
     std::size_t seen = 0;
     for (unsigned seed = 0; seed < 40; ++seed) {
         Dice dice{seed};
-        const Chart chart{dice};
+        const Chart chart{dice, reverses};
         ScrollField field{map_of(chart.points), chart.objects, some_options(dice)};
-        double time = 0, step = 16;
+        std::map<std::size_t, GameTime> ends;
+        double time = 0, step = 16, factor = 1;
         for (int frame = 0; frame < 150; ++frame) {
             SCOPED_TRACE("seed " + std::to_string(seed) + ", frame " + std::to_string(frame));
             if (dice.below(15) == 0) time = dice.between(-20000, 120000);
             if (dice.below(15) == 0) step = dice.between(-200, 200);
             if (dice.below(30) == 0) field.set_options(some_options(dice));
+            if (dice.below(30) == 0) {
+                const std::size_t hit = dice.below(chart.objects.size());
+                field.set_end(hit, ends[hit] = at(time + dice.between(-500, 500)));
+            }
+            if (animates) factor += dice.between(-0.05, 0.05);
+            if (animates && dice.below(10) == 0)
+                factor = dice.one_of(std::array{0.0, 1e-9, -0.02, 0.3, -1.0, 1.0, 9.0});
             const GameTime now = at(time += step);
             const Scroller& scroller = field.scroller();
 
             std::map<std::size_t, VisibleObject> shown;
-            for (const VisibleObject& object : field.advance(now))
-                ASSERT_TRUE(shown.emplace(object.index, object).second);
+            std::pair previous{GameTime::min(), std::size_t{0}};
+            for (const VisibleObject& object : animates ? field.advance(now, factor) : field.advance(now)) {
+                const std::pair key{chart.objects[object.index].start, object.index};
+                ASSERT_TRUE(std::exchange(previous, key) < key);
+                shown.emplace(object.index, object);
+            }
             Indices living = alive(field, now), expected_living;
             for (std::size_t i = 0; i < chart.objects.size(); ++i) {
                 const ScrollObject& object = chart.objects[i];
-                if (scroller.lifetime(object).contains(now)) expected_living.push_back(i);
-                const double position = position_of(scroller, chart.objects, i, now);
-                const double length = scroller.length(object.start, object.start + object.duration);
-                ASSERT_EQ(shown.contains(i), on_screen(scroller, object.box, position, length)) << "object " << i;
-                if (!shown.contains(i)) continue;
+                Lifetime life = scroller.lifetime(object);
+                if (ends.contains(i)) life.end = ends[i];
+                if (life.contains(now)) expected_living.push_back(i);
+                const double position = factor * position_of(scroller, chart.objects, i, now);
+                const double length = factor * scroller.length(object.start, object.start + object.duration);
+                const bool expected =
+                    on_screen(scroller, object.box, position, length) && !ended(chart.objects, ends, i, now);
+                ASSERT_EQ(shown.contains(i), expected) << "object " << i;
+                if (!expected) continue;
                 ASSERT_NEAR(shown[i].position, position, 1e-6);
-                ASSERT_EQ(shown[i].length, length);
+                ASSERT_DOUBLE_EQ(shown[i].length, length);
+                ASSERT_TRUE(animates || object.parent || life.start <= now) << "it is seen before it is alive";
                 ++seen;
             }
             std::sort(living.begin(), living.end());
@@ -184,13 +209,40 @@ TEST(ScrollField, AgreesWithBruteForceWhilePlayingRewindingAndSeeking) {
     EXPECT_GT(seen, 20000U);
 }
 
+TEST(ScrollField, AgreesWithBruteForceWhilePlayingRewindingAndSeeking) { compare_with_brute_force(false, false); }
+TEST(ScrollField, AgreesWithBruteForceAtNegativeSpeeds) { compare_with_brute_force(true, false); }
+TEST(ScrollField, AgreesWithBruteForceWhileAFactorChanges) { compare_with_brute_force(false, true); }
+TEST(ScrollField, AgreesWithBruteForceWhileAFactorChangesAtNegativeSpeeds) { compare_with_brute_force(true, true); }
+
+TEST(ScrollField, AFactorScalesMirrorsAndGathersPositions) {
+    ScrollField field{
+        {},
+        Objects{{.start = at(-400), .box = box}, {.start = at(300), .duration = 100ms}, {.start = at(9e6)}},
+        {.time_range = 1s}};
+    EXPECT_NEAR(field.advance(at(0), 2)[0].position, 600, 1e-9);
+    EXPECT_NEAR(field.advance(at(0), 2)[0].length, 200, 1e-9);
+    ASSERT_EQ(field.advance(at(0), -1).size(), 1U);
+    EXPECT_NEAR(field.advance(at(0), -1)[0].position, 400, 1e-9);
+    EXPECT_EQ(field.advance(at(0), 0).size(), 3U);
+    EXPECT_NEAR(field.advance(at(0), std::nan(""))[0].position, 300, 1e-9);
+    EXPECT_EQ(visible(field, 0), Indices{1}) << "the factor is not kept";
+}
+
+TEST(ScrollField, KeepsTheOrderOfObjectsThatMeetFromFarApartInTheChart) {
+    Objects notes(20'001);
+    for (std::size_t i = 0; i < notes.size(); ++i) notes[i].start = at(1000.0 * static_cast<double>(i));
+    ScrollField field{map_of({{at(0), 1}, {at(1e7), -1}}), notes, {.time_range = 100ms}};
+    EXPECT_EQ(visible(field, 5000), (Indices{5, 19'995}));
+}
+
 TEST(ScrollField, SurvivesAnyTimeAndAnyValue) {
     for (unsigned seed = 0; seed < 300; ++seed) {
         SCOPED_TRACE(seed);
         Dice dice{seed};
         std::vector<ScrollPoint> points(dice.below(6));
         for (ScrollPoint& point : points)
-            point = {dice.any_time(), dice.one_of(std::array{0.0, 5e-324, 1e-9, 1.0, 1e12})};
+            point = {dice.any_time(), dice.one_of(std::array{0.0, 5e-324, 1e-9, 1.0, 1e12}) *
+                                          (seed % 2 == 1 && dice.below(2) == 0 ? -1 : 1)};
         const std::array tempos{TempoPoint{dice.any_time(), BeatLength{dice.any_number()}},
                                 TempoPoint{dice.any_time(), BeatLength{dice.any_number()}}};
         EXPECT_TRUE(std::isfinite(most_common_beat(tempos, dice.any_time()).count()));
@@ -209,6 +261,8 @@ TEST(ScrollField, SurvivesAnyTimeAndAnyValue) {
             field.set_end(dice.below(objects.size()), dice.any_time());
             for (const VisibleObject& object : field.advance(dice.any_time()))
                 ASSERT_TRUE(std::isfinite(object.position) && std::isfinite(object.length));
+            for (const VisibleObject& object : field.advance(dice.any_time(), dice.any_number()))
+                ASSERT_TRUE(std::isfinite(object.position) && std::isfinite(object.length));
             const GameTime now = dice.any_time();
             for (const std::size_t index : field.alive(now)) ASSERT_TRUE(field.lifetime(index).contains(now));
 
@@ -222,7 +276,7 @@ TEST(ScrollField, SurvivesAnyTimeAndAnyValue) {
 
 TEST(ScrollField, UsesOnlyItsOwnMemoryAndNoneAfterConstruction) {
     Dice dice{7};
-    const Chart chart{dice};
+    const Chart chart{dice, true};
     const std::array tempos{TempoPoint{at(5), 400ms}, TempoPoint{at(0), 500ms}};
     std::vector<std::byte> buffer(1 << 18);
     std::pmr::monotonic_buffer_resource memory{buffer.data(), buffer.size(), std::pmr::null_memory_resource()};
@@ -240,7 +294,7 @@ TEST(ScrollField, UsesOnlyItsOwnMemoryAndNoneAfterConstruction) {
                       const GameTime now = at(dice.between(0, 60000));
                       if (frame % 50 == 0) copy.set_options(some_options(dice));
                       copy.set_end(0, now);
-                      seen += copy.advance(now).size() + copy.alive(now).size();
+                      seen += copy.advance(now, dice.between(-2, 2)).size() + copy.alive(now).size();
                   }
                   copy.reset();
               }),

@@ -32,7 +32,7 @@ TEST(ScrollMap, SortsPointsAndKeepsTheLastOfOneTime) {
 TEST(ScrollMap, RefusesABadMultiplierWithTheReasonAndItsTime) {
     for (const auto& [multiplier, error] : {std::pair{std::nan(""), ScrollError::not_finite},
                                             {std::numeric_limits<double>::infinity(), ScrollError::not_finite},
-                                            {-0.5, ScrollError::negative},
+                                            {-2e12, ScrollError::too_large},
                                             {2e12, ScrollError::too_large}}) {
         const std::vector<ScrollPoint> points{{at(0), 1}, {at(700), multiplier}};
         for (const auto& made : {make_scroll_map(points), make_scroll_map({}, points)}) {
@@ -42,7 +42,7 @@ TEST(ScrollMap, RefusesABadMultiplierWithTheReasonAndItsTime) {
             EXPECT_TRUE(made.map.points().empty());
         }
     }
-    EXPECT_STREQ(to_string(ScrollError::negative), "a multiplier is negative");
+    EXPECT_STREQ(to_string(ScrollError::not_finite), "a multiplier is NaN or infinite");
 }
 
 TEST(Tempo, TheBaseIsTheBeatWithTheGreatestSumNotTheLongestSection) {

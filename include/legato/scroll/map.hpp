@@ -12,15 +12,15 @@ namespace legato {
 /// From `time` on, things scroll at `multiplier` times the usual speed.
 struct ScrollPoint {
     GameTime time{};
-    double multiplier = 1; ///< From 0, a stop, to 1e12.
+    double multiplier = 1; ///< From -1e12 to 1e12. 0 is a stop, and below 0 things scroll backward.
 
     friend constexpr bool operator==(ScrollPoint, ScrollPoint) = default;
 };
 
-/// Why control points were refused.
+/// Why control points were refused. `negative` is never given, since any sign is taken.
 enum class ScrollError : std::uint8_t { none, not_finite, negative, too_large, bad_beat };
 
-/// The reason as a phrase, such as "a multiplier is negative".
+/// The reason as a phrase, such as "a multiplier is NaN or infinite".
 [[nodiscard]] const char* to_string(ScrollError error) noexcept;
 
 struct ScrollMapResult;

@@ -11,7 +11,7 @@ enum class ScrollAlgorithm : std::uint8_t {
     constant,   ///< Ignores the control points.
     sequential, ///< The whole field moves at the current multiplier, so objects keep their order. As in osu!mania.
     /// Each object keeps the multiplier at its own time, so objects can overtake. As in taiko.
-    /// An object could never arrive at a multiplier of 0, so stops are ignored.
+    /// An object could never arrive at a multiplier of 0, so stops are ignored. Below 0 it comes from the other side.
     overlapping,
 };
 
@@ -76,12 +76,14 @@ public:
     [[nodiscard]] double position_at(GameTime time, GameTime now) const noexcept;
     /// The same, for something fixed to an object that starts at `origin`. Only `overlapping` tells the two apart.
     [[nodiscard]] double position_at(GameTime time, GameTime now, GameTime origin) const noexcept;
-    /// How long a hold is drawn.
+    /// How long a hold is drawn. It is negative where the tail lies on the exit side of the head.
     [[nodiscard]] double length(GameTime start, GameTime end) const noexcept;
     /// The instant that is drawn at `position`, as for a click in an editor. On a stop it is the one nearest to `now`.
     /// `overlapping` may have several or none, and uses the last control point that has come as far as `position`.
+    /// On a map with a negative multiplier it is the one nearest to `now`.
     [[nodiscard]] GameTime time_at(double position, GameTime now) const noexcept;
-    /// When an object that reaches `origin_offset` ahead of its origin first touches the edge where objects enter.
+    /// When an object that reaches `origin_offset` ahead of its origin first touches the edge where objects enter,
+    /// or the other edge if a negative multiplier brings it from there.
     [[nodiscard]] GameTime display_start(GameTime time, double origin_offset) const noexcept;
 
     /// Starts when the object's box enters or its window opens, whichever is first, with no cap on the lead.

@@ -2,7 +2,19 @@
 
 #include <legato/core/detail/base/platform.hpp>
 
+#include <cfloat>
+
 namespace legato::detail {
+
+/// `value` as a double holds it. The x87 keeps more digits, and -ffast-math cancels terms as if it kept all.
+inline double stored(double value) noexcept {
+#if FLT_EVAL_METHOD != 0 || defined(__FAST_MATH__) || defined(_M_FP_FAST)
+    const volatile double copy = value;
+    return copy;
+#else
+    return value;
+#endif
+}
 
 /// How far a field has scrolled, in nanoseconds at multiplier 1, as the sum of two doubles. With one, a burst of
 /// extreme speed early in a chart would use up the digits that a later crawl needs.
@@ -10,11 +22,11 @@ struct Distance {
     double high = 0, low = 0;
 
     /// Knuth's two-sum: what the addition rounds away goes into `low`.
-    friend constexpr Distance operator+(Distance a, double step) noexcept {
-        const double sum = a.high + step, taken = sum - a.high;
-        return {sum, a.low + ((a.high - (sum - taken)) + (step - taken))};
+    friend Distance operator+(Distance a, double exact_step) noexcept {
+        const double step = stored(exact_step), sum = stored(a.high + step), taken = stored(sum - a.high);
+        return {sum, a.low + (stored(a.high - stored(sum - taken)) + stored(step - taken))};
     }
-    friend constexpr double operator-(Distance a, Distance b) noexcept { return (a.high - b.high) + (a.low - b.low); }
+    friend double operator-(Distance a, Distance b) noexcept { return stored(a.high - b.high) + stored(a.low - b.low); }
 };
 
 } // namespace legato::detail
