@@ -13,7 +13,8 @@ namespace legato::formats::osu {
 namespace {
 
 constexpr std::size_t max_warnings = 100;
-constexpr double latest_end = 1e12; // In milliseconds. Only a slider's product can pass it.
+constexpr int first_lazer_version = 128; // From it on, a position keeps its fraction.
+constexpr double latest_end = 1e12;      // In milliseconds. Only a slider's product can pass it.
 
 enum class Shape : std::uint8_t { circle, slider, span };
 
@@ -21,8 +22,8 @@ enum class Shape : std::uint8_t { circle, slider, span };
 struct ObjectLine {
     std::size_t line = 0;
     Shape shape = Shape::circle;
-    std::int32_t x = 0, sound = 0, spans = 1;
-    double start = 0, end = 0, length = 0;
+    std::int32_t sound = 0, spans = 1;
+    double x = 0, start = 0, end = 0, length = 0;
 };
 
 class Reader {
@@ -101,7 +102,8 @@ private:
     }
 
     void read_object(Fields& fields) {
-        ObjectLine object{.line = line_, .x = static_cast<std::int32_t>(fields.number(0, "x"))};
+        ObjectLine object{.line = line_, .x = fields.number(0, "x")};
+        if (map_.version < first_lazer_version) object.x = std::trunc(object.x);
         fields.number(1, "y");
         object.start = object.end = fields.number(2, "the time") + offset_;
         const std::int32_t type = fields.integer(3, "the type");
@@ -178,6 +180,8 @@ private:
         map_.offset = to_time(offset_).time_since_epoch();
         if (map_.mode == Mode::mania) {
             map_.columns = static_cast<int>(std::nearbyint(std::clamp(static_cast<float>(circle_size_), 1.0F, 18.0F)));
+            map_.stated_columns = map_.columns;
+            // Past 10 keys, the game has two stages of equal width.
             if (map_.columns > 10) map_.columns -= map_.columns % 2;
         }
         timing_.finish(map_);

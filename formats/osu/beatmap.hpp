@@ -34,6 +34,12 @@ struct HitObject {
     friend bool operator==(const HitObject&, const HitObject&) = default;
 };
 
+/// How the bars of one tempo are drawn.
+struct Meter {
+    int beats = 4;
+    bool omits_first_line = false;
+};
+
 struct Beatmap {
     std::string title, artist, creator, difficulty; ///< UTF-8. Any may be empty.
     std::string md5;                                ///< Of the file's bytes, as a replay names it.
@@ -41,11 +47,12 @@ struct Beatmap {
     int version = 14;
     Duration offset{}; ///< What an old format adds to every time. It is included below, and a replay needs it too.
     int columns = 1;
+    int stated_columns = 1; ///< One more than `columns` if the map asks for an odd number above 10.
     double slider_multiplier = 1.4;
 
     // All in order of time.
     std::vector<TempoPoint> tempos;
-    std::vector<int> meters; ///< Beats in a bar, for each of `tempos`.
+    std::vector<Meter> meters; ///< One for each of `tempos`.
     std::vector<ScrollPoint> speeds;
     std::vector<HitObject> objects;
 

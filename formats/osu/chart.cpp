@@ -1,6 +1,7 @@
 #include "formats/osu/chart.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace legato::formats::osu {
 
@@ -43,16 +44,22 @@ std::vector<GameTime> bar_lines(const Beatmap& map) {
     constexpr std::size_t most = 20'000;
     // Editors round a tempo line to a millisecond, so the bar that it restarts may fall just before it.
     constexpr Duration rounding = std::chrono::milliseconds{1};
+    constexpr double longest_tail = 3600;
     const auto end = last_end(map);
     std::vector<GameTime> lines;
-    for (std::size_t i = 0; end && i < map.tempos.size(); ++i) {
+    if (!end) return lines;
+    const GameTime begin = std::min(GameTime{}, map.objects.front().start);
+    for (std::size_t i = 0; i < map.tempos.size(); ++i) {
         const auto [start, beat] = map.tempos[i];
-        const GameTime stop = i + 1 < map.tempos.size() ? std::min(map.tempos[i + 1].time - rounding, *end) : *end;
-        for (double bars = 0; lines.size() < most; ++bars) {
-            const Duration since = from_seconds(bars * map.meters[i] * beat.count() / 1000);
-            if (since > stop - start) break;
-            lines.push_back(start + since);
-        }
+        const double bar =
+            map.meters[i].beats * beat.count() / 1000; // In seconds, and at times too long for a Duration.
+        const double last = i + 1 < map.tempos.size()
+                                ? to_seconds(map.tempos[i + 1].time - rounding - start)
+                                : to_seconds(*end + rounding - start) + std::min(bar, longest_tail);
+        const double first = std::ceil(std::max(to_seconds(begin - start), 0.0) / bar);
+        for (double bars = first + (map.meters[i].omits_first_line ? 1 : 0); bars * bar <= last && lines.size() < most;
+             ++bars)
+            lines.push_back(start + from_seconds(bars * bar));
     }
     return lines;
 }

@@ -27,7 +27,7 @@ namespace legato::formats::osu {
 /// One for each of the map's objects, with the same index, whose box reaches `origin_offset` each way.
 [[nodiscard]] std::vector<ScrollObject> scroll_objects(const Beatmap& map, double origin_offset);
 
-/// The start of each bar up to the last object's end; at most 20,000 of them.
+/// The start of each bar, from time 0 or an earlier first object to one bar past the last object's end. At most 20,000.
 [[nodiscard]] std::vector<GameTime> bar_lines(const Beatmap& map);
 
 } // namespace legato::formats::osu

@@ -19,7 +19,8 @@ void Timing::read(Fields& fields, double offset) {
     optional(3, "the sample set");
     optional(4, "the sample index");
     optional(5, "the volume");
-    const bool kiai = (optional(7, "the effects field") & 1) != 0;
+    const int effects = optional(7, "the effects field");
+    const bool kiai = (effects & 1) != 0, omits_first_line = (effects & 8) != 0;
     if (fields.bad()) return;
 
     const Speed speed{.scroll = beat < 0 ? std::clamp(100 / -beat, 0.01, 10.0) : 1, .kiai = kiai};
@@ -28,7 +29,7 @@ void Timing::read(Fields& fields, double offset) {
     if (!sets_tempo)
         group_->speed = speed;
     else if (!group_->tempo)
-        group_->tempo = {.beat = std::clamp(beat, 6.0, 60'000.0), .meter = meter == 0 ? 4 : meter};
+        group_->tempo = {.beat = std::clamp(beat, 6.0, 60'000.0), .meter = {meter == 0 ? 4 : meter, omits_first_line}};
 }
 
 void Timing::close_group() {

@@ -24,7 +24,7 @@ public:
 private:
     struct Tempo {
         double beat;
-        int meter;
+        Meter meter;
     };
     struct Speed {
         double scroll = 1;

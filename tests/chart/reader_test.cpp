@@ -205,8 +205,27 @@ TEST(OsuChart, APointAHairAfterANoteDoesNotTakeHoldOfIt) {
 
 TEST(OsuChart, BarLinesRestartAtEachTempo) {
     EXPECT_EQ(osu::bar_lines(read({.timing = "0,500,4\n4000.5,500,3\n", .objects = "0,0,6000,1,0\n"})),
-              (std::vector{at(0), at(2000), at(4000.5), at(5500.5)}));
+              (std::vector{at(0), at(2000), at(4000.5), at(5500.5), at(7000.5)}));
     EXPECT_EQ(osu::bar_lines(read({.timing = "0,6,1\n", .objects = "0,0,2000000000,1,0\n"})).size(), 20'000U);
+}
+
+TEST(OsuChart, ATempoLineCanOmitItsFirstBarLine) {
+    const std::string timing = "0,250,4,1,0,100,1,9\n1200,-50,4,1,0,100,0,8\n2500,250,2,1,0,100,1,0\n";
+    EXPECT_EQ(osu::bar_lines(read({.timing = timing, .objects = "0,0,2600,1,0\n"})),
+              (std::vector{at(1000), at(2000), at(2500), at(3000)}));
+}
+
+TEST(OsuChart, BarLinesBeginWithTheSongHoweverEarlyItsTempo) {
+    const std::string timing = "-90000000,6,1\n-70000300,250,4\n";
+    EXPECT_EQ(osu::bar_lines(read({.timing = timing, .objects = "0,0,1000,1,0\n"})), (std::vector{at(700), at(1700)}));
+    EXPECT_EQ(osu::bar_lines(read({.timing = timing, .objects = "0,0,-900,1,0\n"})), std::vector{at(-300)});
+    EXPECT_EQ(osu::bar_lines(read({.timing = "0,60000,2000000000\n"})), std::vector{at(0)});
+}
+
+TEST(OsuChart, AFractionOfXCountsFromFormat128) {
+    const std::string objects = "170.7,192,500,1,0\n";
+    EXPECT_EQ(read({.version = 14, .columns = "3", .objects = objects}).objects[0].column, 0);
+    EXPECT_EQ(read({.version = 128, .columns = "3", .objects = objects}).objects[0].column, 1);
 }
 
 TEST(OszReader, TakesEachTopLevelMapAndKeepsAnotherModeAsItsOwnError) {

@@ -29,7 +29,7 @@ osu::Beatmap builtin_chart() {
     map.difficulty = "synthetic";
     map.columns = 4;
     map.tempos = {{GameTime{}, 2 * eighth}};
-    map.meters = {4};
+    map.meters = {{.beats = 4}};
     for (std::size_t step = 0; step < 8 * speeds.size(); ++step) {
         const GameTime time{eighth * static_cast<int>(step)};
         if (step % 8 == 0) map.speeds.push_back({time, speeds[step / 8]});
