@@ -36,6 +36,7 @@ target_compile_definitions(legato_commands PUBLIC LEGATO_VERSION="${PROJECT_VERS
 legato_embed(legato_commands "${CMAKE_CURRENT_SOURCE_DIR}/web"
     base.css
     base.js
+    chart/boxes.js
     chart/canvas.js
     chart/chart.css
     chart/chart.html

@@ -84,6 +84,27 @@ Page       legato-chart.html
     EXPECT_PRED_FORMAT2(IsSubstring, "<h1>Band - Song [Hard]</h1>", page());
 }
 
+TEST_F(ChartCommand, ThePageNamesItsInputsWithoutTheirFolders) {
+    fs::create_directory("private");
+    const std::string bad_line = OsuFile{.columns = "13", .objects = "oops\n"}.text();
+    const std::string replay = fs::absolute(save("private/r.osr", OsrFile{}.bytes())).string();
+    for (const std::string& file :
+         {save("private/m.osu", bad_line), save("private/s.osz", zip_of({{"m.osu", bad_line}}))}) {
+        const Printed printed = run({.file = fs::absolute(file).string(), .replay = replay});
+        EXPECT_PRED_FORMAT2(IsSubstring, "private", printed.err);
+        EXPECT_PRED_FORMAT2(IsNotSubstring, "private", page());
+        for (const char* named : {"<dd>m.osu</dd>", ">m.osu:11: line skipped", ">r.osr: this replay is of another map"})
+            EXPECT_PRED_FORMAT2(IsSubstring, named, page());
+    }
+}
+
+TEST_F(ChartCommand, WarnsThatAnOddKeyCountAboveTenLosesAColumn) {
+    EXPECT_PRED_FORMAT2(IsSubstring, "asks for 13 keys, which osu! plays as two stages of 6; so it has 12 columns",
+                        run({.file = save("odd.osu", OsuFile{.columns = "13"}.text())}).err);
+    for (const char* keys : {"9", "12"})
+        EXPECT_EQ(run({.file = save("even.osu", OsuFile{.columns = keys}.text())}).err, "");
+}
+
 TEST_F(ChartCommand, PrintsCsvAndWritesAPageOnlyIfAsked) {
     EXPECT_EQ(run({.file = "a.osu", .csv = true}).out,
               "index,kind,column,start_time,end_time,display_start,length,position_500\n"

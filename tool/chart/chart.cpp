@@ -40,6 +40,11 @@ Chart::Chart(std::string file_name, const osu::Beatmap& beatmap, const ScrollOpt
     : file{std::move(file_name)}, map{beatmap}, scroller{osu::scroll_map(map), options}, origin_offset{offset},
       warnings{map.warnings} {
     if (map.objects.empty()) warnings.push_back({file, 0, "the map has no objects; the file may be cut off"});
+    if (map.stated_columns != map.columns)
+        warnings.push_back({file, 0,
+                            fmt::format("the map asks for {} keys, which osu! plays as two stages of {}; so it has {} "
+                                        "columns here, and some of its keys share one",
+                                        map.stated_columns, map.columns / 2, map.columns)});
 }
 
 void Chart::add_replay(const osu::Replay& replay, const std::string& replay_file) {

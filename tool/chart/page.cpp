@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 
 namespace legato::tool::chart {
@@ -158,12 +159,17 @@ std::string data_of(const Chart& chart) {
     return json + '}';
 }
 
+/// A page is made to be shared, so it tells nothing of the folders of the machine that made it.
+std::string without_folders(const std::string& file) { return std::filesystem::path{file}.filename().string(); }
+
 /// A list of skipped lines is folded away, so that it does not hide the others.
 std::string warnings_of(const Chart& chart) {
     const auto paragraphs = [](std::span<const formats::Warning> warnings) {
         std::string html;
-        for (const formats::Warning& warning : warnings)
+        for (formats::Warning warning : warnings) {
+            warning.file = without_folders(warning.file);
             html += fmt::format("<p class=\"warning\">{}</p>\n", escape_html(to_string(warning)));
+        }
         return html;
     };
     const std::span all{chart.warnings};
@@ -177,7 +183,7 @@ std::string warnings_of(const Chart& chart) {
 
 std::string to_page(const Chart& chart) {
     std::string facts;
-    for (const Fact& fact : facts_of(chart))
+    for (const Fact& fact : facts_of(chart, without_folders(chart.file)))
         facts += fmt::format("<dt>{}</dt><dd>{}</dd>\n", fact.label, escape_html(fact.value));
     const std::string title = describe_title(chart);
     return to_html(
@@ -188,7 +194,7 @@ std::string to_page(const Chart& chart) {
          .data = data_of(chart),
          .styles = {"chart/chart.css"},
          .scripts = {"chart/data.js", "chart/canvas.js", "chart/field.js", "chart/timeline.js", "chart/readout.js",
-                     "chart/player.js"}});
+                     "chart/boxes.js", "chart/player.js"}});
 }
 
 } // namespace legato::tool::chart

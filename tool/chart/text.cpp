@@ -79,8 +79,8 @@ std::string describe_title(const Chart& chart) {
                        map.difficulty.empty() ? "" : " [" + map.difficulty + "]");
 }
 
-std::vector<Fact> facts_of(const Chart& chart) {
-    std::vector<Fact> facts{{"File", chart.file}};
+std::vector<Fact> facts_of(const Chart& chart, const std::string& file) {
+    std::vector<Fact> facts{{"File", file}};
     if (!chart.map.creator.empty()) facts.push_back({"Mapper", chart.map.creator});
     facts.push_back({"Mode", describe_mode(chart.map)});
     facts.push_back({"Objects", describe_objects(chart.map)});
@@ -100,7 +100,7 @@ std::string to_summary(const Chart& chart, std::string_view page_file) {
         text += fmt::format("{:<11}{}\n", label, escape_terminal(value));
     };
     line("Map", describe_title(chart));
-    for (const Fact& fact : facts_of(chart)) line(fact.label, fact.value);
+    for (const Fact& fact : facts_of(chart, chart.file)) line(fact.label, fact.value);
     line("Page", page_file);
     return text;
 }

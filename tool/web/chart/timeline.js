@@ -115,12 +115,12 @@ function plotAxis({ pen, colors, width, timeAt }) {
 const backdrop = { canvas: html("canvas"), from: 0, span: 0, width: 0, key: "" };
 
 /**
- * The time under a pointer.
+ * The time under a pointer. Past an edge it is the time at that edge, so that a drag never turns the view.
  * @param {number} clientX
  */
 export function timeUnder(clientX) {
   const x = clientX - timelineCanvas.getBoundingClientRect().left - gutter;
-  return backdrop.from + (backdrop.span * x) / backdrop.width;
+  return backdrop.from + backdrop.span * Math.min(Math.max(x / backdrop.width, 0), 1);
 }
 
 /**

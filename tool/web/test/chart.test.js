@@ -131,6 +131,120 @@ test("a replay's keys go down and are undone", async () => {
   });
 });
 
+/**
+ * Types over a box's text, key by key.
+ * @type {(page: Page, box: string, text: string) => Promise<void>}
+ */
+async function typeOver(page, box, text) {
+  await page.click(box, { count: 3 });
+  await page.keyboard.type(text);
+}
+
+/** A map of four minutes, with a note at 90.5 s. */
+function longChart() {
+  writeFileSync(join(scratch, "long.osu"), "[General]\nMode:3\n[TimingPoints]\n0,500\n[HitObjects]\n0,0,90500,1,0\n0,0,240000,1,0\n");
+  legato("chart", "long.osu");
+  return "legato-chart.html";
+}
+
+test("as many steps back as on return to the same instant", async () => {
+  // The note is in the table only up to its own instant.
+  writeFileSync(join(scratch, "step.osu"), "[General]\nMode:1\n[HitObjects]\n0,0,400,1,0\n0,0,9000,1,0\n");
+  legato("chart", "step.osu", "--replay", seed("osr/mania.osr"));
+  await withPage("legato-chart.html", async (page) => {
+    for (const start of [-100, 400]) {
+      await seek(page, start);
+      const before = await page.text(".player");
+      for (const keys of [["ArrowRight", "ArrowLeft"], ["ArrowLeft", "ArrowRight"]]) {
+        for (const key of /** @type {import("puppeteer-core").KeyInput[]} */ (keys)) {
+          for (let press = 0; press < 10; press++) await page.keyboard.press(key);
+        }
+        assert.equal(await page.text(".player"), before);
+      }
+    }
+  });
+});
+
+test("a drag past the edge of a zoomed plot stops at that edge", () =>
+  withPage(longChart(), async (page) => {
+    await seek(page, 90_000);
+    await page.select("#span", "5000");
+    const plot = await page.$eval("#timeline", (node) => node.getBoundingClientRect().toJSON());
+    await page.mouse.move(plot.left + 300, plot.top + 50);
+    await page.mouse.down();
+    for (const [x, time] of [[plot.right + 20, 92_500], [plot.left - 20, 87_500]]) {
+      for (let wiggle = 0; wiggle < 5; wiggle++) await page.mouse.move(x + wiggle, plot.top + 50);
+      assert.equal(await timeOf(page), time);
+    }
+    await page.mouse.up();
+  }));
+
+test("a box applies whole values, says what is wrong, and shows what is in use", () =>
+  withPage(longChart(), async (page) => {
+    await typeOver(page, "#time", "1:30\n");
+    assert.equal(await page.text("#clock"), "1:30.000");
+    await typeOver(page, "#range", "2500");
+    assert.equal((await rowOf(page, 0))?.position, 333.3, "nothing applies on the way");
+    await page.keyboard.press("Enter");
+    assert.equal((await rowOf(page, 0))?.position, 200);
+
+    for (const [box, text, notice, kept] of /** @type {const} */ ([
+      ["#range", "2000000\n", /from 1 to 1000000 ms, so it is still 2500/, "2500"],
+      ["#time", "1:75\n", /"1:75" is not a time/, "90000"],
+      ["#time", "9:00\n", /runs from 0:00.000 to 4:02.000/, "242000"],
+      ["#time", "1:30.001\n", /^$/, "90001"],
+    ])) {
+      await typeOver(page, box, text);
+      assert.match(await page.text("#notice"), notice);
+      assert.equal(await page.value(box), kept);
+    }
+    await typeOver(page, "#range", "7");
+    await page.keyboard.press("Escape");
+    assert.equal(await page.value("#range"), "2500");
+  }));
+
+test("after Back, the controls agree with the field", () =>
+  withPage(longChart(), async (page) => {
+    await typeOver(page, "#range", "2500\n");
+    await page.select("#span", "5000");
+    await page.goto("about:blank");
+    await page.evaluate(() => history.back());
+    await page.waitForSelector("#nearest td");
+    await page.settle();
+    const plot = await page.picture("#timeline");
+    await page.select("#span", await page.value("#span"));
+    assert.equal(await page.picture("#timeline"), plot);
+    await seek(page, 90_000);
+    assert.equal(Math.round((await rowOf(page, 0))?.position ?? 0), Math.round(500_000 / Number(await page.value("#range"))));
+  }));
+
+test("the shortcuts work after a menu, a box or a button", () =>
+  withPage(longChart(), async (page) => {
+    for (const use of [() => page.focus("#algorithm"), () => typeOver(page, "#range", "900\n"), () => page.click("#theme")]) {
+      await seek(page, 1000);
+      await use();
+      await page.keyboard.press("ArrowLeft");
+      assert.equal(await page.text("#clock"), "0:00.983");
+      await use();
+      await page.keyboard.press(" ");
+      assert.equal(await page.text("#play"), "Pause");
+      await page.keyboard.press(" ");
+      assert.equal(await page.value("#algorithm"), "sequential");
+    }
+  }));
+
+test("taiko's key counters are above the fold, and a phone can step a frame", async () => {
+  legato("chart", seed("osu/taiko.osu"), "--replay", seed("osr/taiko_lazer.osr"));
+  for (const viewport of [{ width: 1280, height: 800 }, { width: 390, height: 720 }]) {
+    await withPage("legato-chart.html", async (page) => {
+      assert.ok((await page.$eval("#keys", (keys) => keys.getBoundingClientRect().bottom)) <= viewport.height);
+      await seek(page, 1000);
+      for (const button of ["#step-on", "#step-on", "#step-back"]) await page.click(button);
+      assert.equal(await page.text("#clock"), "0:01.017");
+    }, { viewport });
+  }
+});
+
 test("users' text stays text", async () => {
   const text = `=</script><script>alert("a")</script><img src=x onerror=alert('b')>{0}`;
   const file = `="'<img src=x>.osu`;

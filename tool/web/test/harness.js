@@ -50,7 +50,8 @@ export async function withPage(name, use, { viewport = { width: 1280, height: 80
     void dialog.dismiss();
   });
   page.on("request", (request) => {
-    if (![url, "data:,"].includes(request.url().split("#")[0])) faults.push(`request: ${request.url()}`);
+    // A data URL holds its content. Firefox loads a font of its own controls that way.
+    if (request.url().split("#")[0] !== url && !request.url().startsWith("data:")) faults.push(`request: ${request.url()}`);
   });
   try {
     await page.setViewport(viewport);
