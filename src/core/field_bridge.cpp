@@ -7,14 +7,12 @@
 namespace legato::detail {
 namespace {
 
-constexpr float faintest_sum = 1e-12F; // Cutting off here keeps denormal numbers, which are slow, out of the sums.
-constexpr float prior_keep = 0.25F;    // With little to go by, `keep` stays near 1,
-constexpr float prior_bend = 1e-5F;    // and `bend` near 0.
-constexpr double horizons_in_cap = 8;  // With a longer horizon than this, the clock would often run into the cap.
+constexpr double horizons_in_cap = 8; // With a longer horizon than this, the clock would often run into the cap.
 
 } // namespace
 
 void FieldGuess::solve() noexcept {
+    using bridging::faintest_sum, bridging::prior_bend, bridging::prior_keep;
     for (float* sum : {&vv_, &vc_, &cc_, &vm_, &cm_})
         if (std::abs(*sum) < faintest_sum) *sum = 0;
 

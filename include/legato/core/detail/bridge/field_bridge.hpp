@@ -43,6 +43,12 @@ inline constexpr float longest_rest = 5;        ///< After this, a field has no 
 inline constexpr float least_speed2 = 1e-20F,
                        most_speed2 = 1e30F; ///< Squares between these neither vanish nor overflow.
 
+// Of the least squares.
+inline constexpr float faintest_sum =
+    1e-12F; ///< Cutting off here keeps denormal numbers, which are slow, out of the sums.
+inline constexpr float prior_keep = 0.25F; ///< With little to go by, `keep` stays near 1,
+inline constexpr float prior_bend = 1e-5F; ///< and `bend` near 0.
+
 } // namespace bridging
 
 /// Up to four numbers, and zeros for the rest.
