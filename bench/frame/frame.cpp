@@ -1,21 +1,38 @@
 #include "bench/frame/frame.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <random>
 #include <string>
 
 namespace legato::bench {
 namespace {
 
 constexpr Duration interval = std::chrono::milliseconds{50};
+/// Different orders before one comes again.
+constexpr std::size_t shuffles = 8;
+
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns the cases that it makes.
+void add_cases(const char* kind, const char* snapshots, void (*run)(benchmark::State&, std::size_t),
+               std::size_t period) {
+    benchmark::RegisterBenchmark((std::string{"frame/"} + kind + "/" + snapshots).c_str(), run, period)
+        ->RangeMultiplier(10)
+        ->Range(1000, 1'000'000)
+        ->Unit(benchmark::kMicrosecond);
+}
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 } // namespace
 
-World::World(std::size_t entities, std::size_t period) : entities_{entities}, period_{period}, cycle_(2 * period) {
+World::World(std::size_t entities, std::size_t period, Order order)
+    : entities_{entities}, period_{period}, cycle_((order == Order::shuffled ? shuffles : 2) * period) {
+    std::mt19937 random{1}; // NOLINT(cert-msc32-c,cert-msc51-cpp): every run and every kind gets the same orders.
     for (std::size_t index = 0; index < cycle_.size(); ++index) {
         for (std::size_t id = index % period; id < entities; id += period) {
             const Transform now = truth(id, static_cast<double>(index));
             cycle_[index].push_back({static_cast<std::uint32_t>(id), now.position, now.rotation});
         }
+        if (order == Order::shuffled) std::shuffle(cycle_[index].begin(), cycle_[index].end(), random);
     }
 }
 
@@ -40,16 +57,15 @@ bool World::agrees(std::size_t id, GameTime time, const Transform& drawn) const 
            std::abs(std::abs(glm::dot(drawn.rotation, right.rotation)) - 1) < 1e-5F;
 }
 
-// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark owns the cases that it makes.
 bool add_frame_cases(const char* kind, void (*run)(benchmark::State&, std::size_t)) noexcept {
-    for (const auto& [coverage, period] : {std::pair{"/full", std::size_t{1}}, std::pair{"/third", std::size_t{3}}}) {
-        benchmark::RegisterBenchmark((std::string{"frame/"} + kind + coverage).c_str(), run, period)
-            ->RangeMultiplier(10)
-            ->Range(1000, 1'000'000)
-            ->Unit(benchmark::kMicrosecond);
-    }
+    add_cases(kind, "full", run, 1);
+    add_cases(kind, "third", run, 3);
     return true;
 }
-// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
+
+bool add_shuffled_cases(const char* kind, void (*run)(benchmark::State&, std::size_t)) noexcept {
+    add_cases(kind, "shuffled", run, 1);
+    return true;
+}
 
 } // namespace legato::bench

@@ -30,11 +30,17 @@ struct Transform {
     glm::quat rotation;
 };
 
+/// The order in which a snapshot lists its entities.
+enum class Order : std::uint8_t {
+    steady,   ///< By id, as a server that walks an array sends them.
+    shuffled, ///< Another in each snapshot, as one that sorts by priority or distance does.
+};
+
 /// Entities that swing to and fro, turning 9 degrees a snapshot.
 class World {
 public:
     /// Each snapshot carries every `period`th entity, in turn.
-    World(std::size_t entities, std::size_t period);
+    World(std::size_t entities, std::size_t period, Order order = Order::steady);
 
     [[nodiscard]] std::size_t entities() const { return entities_; }
     [[nodiscard]] std::size_t period() const { return period_; }
@@ -60,9 +66,9 @@ private:
 ///     void push(GameTime stamp, std::span<const Unit>);
 ///     void draw(GameTime);                       // every entity, into memory
 ///     Transform drawn(std::size_t id) const;     // absent from a kind that computes nothing
-template <class Kind>
+template <class Kind, Order order = Order::steady>
 void time_frames(benchmark::State& state, std::size_t period) {
-    const World world{static_cast<std::size_t>(state.range(0)), period};
+    const World world{static_cast<std::size_t>(state.range(0)), period, order};
     Kind kind{world};
     std::size_t index = 0;
     for (; index < ring_size; ++index) kind.push(World::stamp(index), world.snapshot(index));
@@ -88,6 +94,8 @@ void time_frames(benchmark::State& state, std::size_t period) {
 
 /// Adds frame/KIND/full/N and frame/KIND/third/N.
 bool add_frame_cases(const char* kind, void (*run)(benchmark::State&, std::size_t period)) noexcept;
+/// Adds frame/KIND/shuffled/N, of full snapshots.
+bool add_shuffled_cases(const char* kind, void (*run)(benchmark::State&, std::size_t period)) noexcept;
 
 } // namespace legato::bench
 
@@ -95,3 +103,8 @@ bool add_frame_cases(const char* kind, void (*run)(benchmark::State&, std::size_
 #define LEGATO_FRAME_BENCHMARK(name, ...)                                                                              \
     [[maybe_unused]] const bool name##_added =                                                                         \
         ::legato::bench::add_frame_cases(#name, ::legato::bench::time_frames<__VA_ARGS__>)
+
+/// The same for a kind that looks its entities up by id, so that their order matters.
+#define LEGATO_SHUFFLED_BENCHMARK(name, ...)                                                                           \
+    [[maybe_unused]] const bool name##_shuffled_added = ::legato::bench::add_shuffled_cases(                           \
+        #name, ::legato::bench::time_frames<__VA_ARGS__, ::legato::bench::Order::shuffled>)

@@ -73,6 +73,7 @@ private:
 };
 
 LEGATO_FRAME_BENCHMARK(ring_slerp, Ring<Slerp>);
+LEGATO_SHUFFLED_BENCHMARK(ring_slerp, Ring<Slerp>);
 LEGATO_FRAME_BENCHMARK(ring_nlerp, Ring<Nlerp>);
 
 } // namespace

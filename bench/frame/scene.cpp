@@ -5,22 +5,46 @@
 namespace legato::bench {
 namespace {
 
+/// The calls that the manual shows: a push for each entity, `end_snapshot`, `advance`, and `for_each` into the game's
+/// own array.
 class SceneKind {
 public:
-    explicit SceneKind(const World& world) : scene_{{.max_entities = world.entities(), .capacity = ring_size}} {}
+    explicit SceneKind(const World& world)
+        : scene_{{.max_entities = world.entities(), .capacity = ring_size}}, drawn_(world.entities()),
+          absent_{world.period() == 1 ? Absent::gone() : Absent::not_sent()} {}
 
     void push(GameTime stamp, std::span<const Unit> units) {
         for (const Unit& unit : units) scene_.push(stamp, unit.id, {unit.position, unit.rotation});
+        scene_.end_snapshot(stamp, absent_);
     }
-    void draw(GameTime time) { scene_.advance(time); }
+    void draw(GameTime time) {
+        scene_.advance(time);
+        scene_.for_each([out = drawn_.data()](std::uint32_t id, const Transform& transform) { out[id] = transform; });
+    }
 
-    [[nodiscard]] Transform drawn(std::size_t id) const { return scene_.find(static_cast<std::uint32_t>(id))->state; }
+    [[nodiscard]] Transform drawn(std::size_t id) const { return drawn_[id]; }
 
-private:
+protected:
     Scene<std::uint32_t, Transform> scene_;
+    std::vector<Transform> drawn_;
+    Absent absent_;
+};
+
+/// The same, with one call for each snapshot.
+class WholeSnapshots : public SceneKind {
+public:
+    using SceneKind::SceneKind;
+
+    void push(GameTime stamp, std::span<const Unit> units) {
+        const auto transform = [](const Unit& unit) { return Transform{unit.position, unit.rotation}; };
+        scene_.push_snapshot(stamp, units, &Unit::id, transform, absent_);
+    }
 };
 
 LEGATO_FRAME_BENCHMARK(scene, SceneKind);
+LEGATO_SHUFFLED_BENCHMARK(scene, SceneKind);
+LEGATO_FRAME_BENCHMARK(scene_whole, WholeSnapshots);
+LEGATO_SHUFFLED_BENCHMARK(scene_whole, WholeSnapshots);
 
 } // namespace
 } // namespace legato::bench
