@@ -20,6 +20,12 @@ Duration not_negative(Duration duration) noexcept { return std::max(duration, Du
 
 } // namespace
 
+/// Two clocks that a game makes one after the other hear their first packets at different times. It is never zero.
+static std::uint32_t identity_from(LocalTime first_arrival) noexcept {
+    const auto ticks = static_cast<std::uint64_t>(first_arrival.time_since_epoch().count());
+    return static_cast<std::uint32_t>((ticks * 0x9E37'79B9'7F4A'7C15U) >> 32) | 1U;
+}
+
 std::optional<Stamp> RenderClock::observe(LocalTime now, GameTime stamp) noexcept {
     using enum detail::StampGate::Verdict;
     const auto verdict = stream_ ? gate_.judge(now, stamp, stream_->link, stream_->cadence.interval()) : accept;
@@ -36,7 +42,10 @@ std::optional<Stamp> RenderClock::observe(LocalTime now, GameTime stamp) noexcep
 
     learn(now, stamp, verdict == leap);
     ++stats_.snapshots;
-    return Stamp{stamp, epoch_};
+    if (identity_ == 0) identity_ = identity_from(now);
+    Stamp taken{stamp, epoch_};
+    taken.clock = identity_;
+    return taken;
 }
 
 void RenderClock::learn(LocalTime now, GameTime stamp, bool leapt) noexcept {
@@ -105,8 +114,10 @@ RenderClockStats RenderClock::stats() const noexcept {
 
 void RenderClock::reset() noexcept {
     const Epoch next = epoch_ + 1;
+    const std::uint32_t identity = identity_;
     *this = RenderClock{options_};
     epoch_ = next;
+    identity_ = identity;
 }
 
 detail::Course RenderClock::plot_course(LocalTime now, Duration step, const Foresight& foresight) noexcept {

@@ -101,7 +101,7 @@ public:
     Outcome push(Stamp stamp, const State& state, Marks marks = {}) {
         if (!is_finite<State, Rules>(state)) return Outcome::invalid;
         Snapshot<State> snapshot{stamp.time, state, marks}; // `state` may be one of ours, about to be moved.
-        const detail::EpochStep epoch = detail::follow(epoch_, stamp.epoch);
+        const detail::EpochStep epoch = detail::follow(timeline_, stamp);
         if (epoch == detail::EpochStep::older) return Outcome::stale;
         if (epoch == detail::EpochStep::newer) ring_.clear();
         if constexpr (dynamic) ring_.restore();
@@ -119,7 +119,7 @@ public:
     [[nodiscard]] std::optional<Sample<State>> sample(const std::optional<RenderTime>& time) const {
         std::optional<Sample<State>> result;
         if (empty()) return result;
-        if (time && detail::same_timeline(epoch_, time->epoch))
+        if (time && detail::same_timeline(timeline_.epoch, time->epoch))
             detail::read_sample<Rules>(result.emplace(), detail::bracket_in<State>(ring_, time->time), time->time);
         else
             result = {newest().state, Source::newest, newest().time, newest().time};
@@ -129,7 +129,7 @@ public:
     /// The same, written straight into `out`, which saves a copy. If empty, it leaves `out` alone and gives `none`.
     LEGATO_FLATTEN Source sample_into(const std::optional<RenderTime>& time, State& out) const {
         if (empty()) return Source::none;
-        if (time && detail::same_timeline(epoch_, time->epoch)) [[likely]]
+        if (time && detail::same_timeline(timeline_.epoch, time->epoch)) [[likely]]
             return detail::read_state<Rules>(out, detail::bracket_in<State>(ring_, time->time), time->time);
         out = ring_.back().state;
         return Source::newest;
@@ -138,7 +138,7 @@ public:
     [[nodiscard]] bool empty() const noexcept { return ring_.empty(); }
     [[nodiscard]] std::size_t size() const noexcept { return ring_.size(); }
     [[nodiscard]] std::size_t capacity() const noexcept { return ring_.capacity(); }
-    [[nodiscard]] Epoch epoch() const noexcept { return epoch_; }
+    [[nodiscard]] Epoch epoch() const noexcept { return timeline_.epoch; }
 
     /// 0 is the oldest.
     [[nodiscard]] const Snapshot<State>& operator[](std::size_t index) const {
@@ -152,7 +152,7 @@ public:
     void reset() noexcept {
         ring_.clear();
         guard_.reset();
-        epoch_ = 0;
+        timeline_ = {};
     }
 
 private:
@@ -174,7 +174,7 @@ private:
             LEGATO_ASSERT((is_finite<State, Rules>(ring_[i].state)), "a stored state is not finite");
     }
 
-    Epoch epoch_ = 0;
+    detail::TimelineId timeline_;
     Ring ring_;
     detail::StampGuard guard_;
 };

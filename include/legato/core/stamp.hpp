@@ -21,14 +21,21 @@ using Epoch = std::uint32_t;
 struct Stamp {
     GameTime time{};
     Epoch epoch = 0;
+    /// Tells one RenderClock from another, since each counts epochs from 1. A view that meets the stamps of another
+    /// clock forgets what it holds. 0 means any clock. Comparisons leave this out.
+    std::uint32_t clock = 0;
 
     constexpr Stamp() noexcept = default;
     constexpr Stamp(GameTime when, Epoch timeline = 0) noexcept : time{when}, epoch{timeline} {}
 
     /// Another instant on the same timeline, such as that of an event which the packet repeats.
-    [[nodiscard]] constexpr Stamp at(GameTime when) const noexcept { return {when, epoch}; }
+    [[nodiscard]] constexpr Stamp at(GameTime when) const noexcept {
+        Stamp other = *this;
+        other.time = when;
+        return other;
+    }
 
-    friend constexpr bool operator==(Stamp, Stamp) = default;
+    friend constexpr bool operator==(Stamp a, Stamp b) noexcept { return a.time == b.time && a.epoch == b.epoch; }
 };
 
 /// The time to draw in one frame.
@@ -65,6 +72,23 @@ constexpr EpochStep follow(Epoch& own, Epoch seen) noexcept {
     if (seen == own || seen == 0) return EpochStep::same;
     if (seen < own) return EpochStep::older;
     return std::exchange(own, seen) == 0 ? EpochStep::same : EpochStep::newer;
+}
+
+/// The timeline that a view's contents lie on: an epoch of one clock.
+struct TimelineId {
+    Epoch epoch = 0;
+    std::uint32_t clock = 0;
+};
+
+/// The same for a stamp, which may also come from a new clock. Whatever its epoch, that is a `newer` timeline.
+constexpr EpochStep follow(TimelineId& own, Stamp seen) noexcept {
+    if (seen.clock != own.clock && seen.clock != 0) [[unlikely]] {
+        if (std::exchange(own.clock, seen.clock) != 0) {
+            own.epoch = seen.epoch;
+            return EpochStep::newer;
+        }
+    }
+    return follow(own.epoch, seen.epoch);
 }
 
 /// The latest time that the clock is known to have had packets for.

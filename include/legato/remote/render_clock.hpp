@@ -105,6 +105,7 @@ private:
     RenderClockOptions options_;
     RenderClockStats stats_;
     Epoch epoch_ = 1;
+    std::uint32_t identity_ = 0; ///< For `Stamp::clock`. Zero until the first stamp.
     double told_speed_ = 1;
     detail::StampGate gate_;
     detail::FrameMeter frames_;

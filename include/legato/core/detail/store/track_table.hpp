@@ -81,9 +81,9 @@ public:
     [[nodiscard]] OutcomeCounts& counts() noexcept { return counts_; }
     [[nodiscard]] std::uint64_t unknown_baselines() const noexcept { return unknown_baselines_; }
 
-    /// Moves on to the timeline of a stamp or a render time. False if that is an earlier one.
-    bool follow(auto& listener, Epoch epoch) {
-        const EpochStep step = detail::follow(epoch_, epoch);
+    /// Moves on to the timeline of a stamp. False if that is an earlier one.
+    bool follow(auto& listener, Stamp stamp) {
+        const EpochStep step = detail::follow(timeline_, stamp);
         if (step == EpochStep::newer) [[unlikely]]
             clear(listener);
         return step != EpochStep::older;
@@ -91,7 +91,7 @@ public:
 
     /// The first step of every write.
     Outcome admit(auto& listener, Stamp stamp, Write write) {
-        return follow(listener, stamp.epoch) ? listener.admit_stamp(*this, stamp.time, write) : Outcome::stale;
+        return follow(listener, stamp) ? listener.admit_stamp(*this, stamp.time, write) : Outcome::stale;
     }
 
     Outcome push(auto& listener, Stamp stamp, const Id& id, const State& state, Marks marks) {
@@ -146,7 +146,7 @@ public:
     /// Forgets the timeline, and will adopt whichever epoch comes next. The counters run on.
     void leave_timeline(auto& listener) {
         clear(listener);
-        epoch_ = 0;
+        timeline_ = {};
     }
 
     void reset(auto& listener) {
@@ -275,7 +275,7 @@ private:
     GameTime newest_ = earliest_time;
     GameTime newest_end_ = earliest_time; ///< A write up to this time may change what was inferred.
     Slot last_written_ = no_slot;
-    Epoch epoch_ = 0;
+    TimelineId timeline_;
     StampGuard guard_;
     OutcomeCounts counts_;
     std::uint64_t unknown_baselines_ = 0;

@@ -55,7 +55,7 @@ public:
 
     void advance(Table& table, const std::optional<RenderTime>& time, ReadMode mode) {
         if (!time && groups_.started()) table.leave_timeline(*this);
-        const bool current = time && table.follow(*this, time->epoch);
+        const bool current = time && table.follow(*this, {time->time, time->epoch});
         lives_.begin_frame();
         events_.clear_due();
         if (!current) return;
