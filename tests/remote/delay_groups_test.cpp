@@ -2,6 +2,8 @@
 
 #include "tests/remote/support.hpp"
 
+#include <legato/remote/remote_view.hpp>
+
 #include <functional>
 #include <map>
 #include <random>
@@ -169,6 +171,99 @@ TEST(DelayGroups, OneEntityThatPausesDelaysNobody) {
         session.run(1s);
         EXPECT_EQ(session.scene.stats().group_delays[0], 0ms);
     }
+}
+
+TEST(DelayGroups, RestsOfAnyLengthAreNoSendRate) {
+    struct Habit {
+        int walk, least_rest, most_rest, heartbeat; // In ticks.
+    };
+    for (const Habit habit : {Habit{20, 2, 5, 0}, {20, 6, 60, 0}, {2, 6, 60, 0}, {10, 100, 300, 30}}) {
+        RenderClock clock;
+        MoverScene scene{few()};
+        std::mt19937 random{1};
+        struct Walker {
+            double x = 0;
+            int left = 0; ///< Ticks of walking if above zero, else of resting.
+        };
+        std::array<Walker, 4> walkers{};
+        for (int tick = 0; tick < 900; ++tick) {
+            const GameTime time = TickRate{30}.time_of(tick);
+            const Stamp stamp = clock.observe(LocalTime{time.time_since_epoch()}, time).value();
+            for (int id = 0; Walker & walker : walkers) {
+                const bool walks = walker.left > 0;
+                if (walks || (habit.heartbeat > 0 && tick % habit.heartbeat == 0))
+                    scene.push(stamp, id, {walker.x += walks ? 0.1 : 0});
+                const int rest =
+                    habit.least_rest + static_cast<int>(random() % 1000) % (habit.most_rest - habit.least_rest);
+                walker.left = walks ? (walker.left > 1 ? walker.left - 1 : -rest)
+                                    : (walker.left < -1 ? walker.left + 1 : habit.walk);
+                ++id;
+            }
+            scene.advance(clock.advance(LocalTime{time.time_since_epoch()}));
+            ASSERT_EQ(scene.stats().group_delays[0], 0ms) << "rests from " << habit.least_rest << ", tick " << tick;
+        }
+    }
+}
+
+TEST(DelayGroups, WhatHasArrivedIsPlayedOutWhenTheServerGoesQuiet) {
+    for (const bool told : {false, true}) {
+        Session session = fast_and_slow();
+        while (session.tick % 30 != 1) session.frame();
+        session.frame();
+        const GameTime last = session.rate.time_of(session.tick - 2);
+        session.scene.despawn(last, 2);
+        session.scene.push_event(last, 1, 'd', 2);
+        session.scene.set_group(1, 1);
+        session.send = [](std::int64_t) { return Session::Packets{}; };
+        if (told) session.clock.set_server_speed(session.now, 0);
+
+        std::size_t events = 0;
+        for (int frame = 0; frame < 60; ++frame) {
+            const auto* boss = session.scene.find(2);
+            const double before = boss != nullptr ? boss->state.x : 0;
+            session.frame();
+            events += session.scene.events().size();
+            if (const auto* after = session.scene.find(2)) {
+                ASSERT_NEAR((after->state.x - before) * 60, 1, 0.15) << "it keeps its speed, frame " << frame;
+            }
+        }
+        EXPECT_EQ(session.scene.find(2), nullptr);
+        EXPECT_EQ(events, 1U);
+        EXPECT_EQ(session.scene.find(1)->time, session.time.time);
+    }
+}
+
+TEST(DelayGroups, RegainTheirDelayAfterASilence) {
+    Session session{.send = everyone, .scene = MoverScene{few({.group_delays = {300ms}})}};
+    session.run(3s);
+    session.send = [](std::int64_t) { return Session::Packets{}; };
+    session.run(1s);
+    EXPECT_EQ(session.scene.stats().group_delays[0], 0ms);
+    session.send = everyone;
+    session.run(100ms);
+    EXPECT_EQ(session.scene.stats().group_delays[0], 300ms);
+}
+
+TEST(DelayGroups, AnEaseEndsWhileTheClockHolds) {
+    RenderClock clock;
+    MoverScene scene{few({.smoothing = SmoothingOptions{}})};
+    RemoteView<Mover> view{{.smoothing = SmoothingOptions{}}};
+    double in_view = 0;
+    for (Duration now = 0s; now <= 3s; now += 10ms) {
+        if (now % 50ms == 0s && (now <= 1s || now == 2s)) { // The last one corrects the one before it.
+            const Stamp stamp = clock.observe(LocalTime{now}, GameTime{std::min<Duration>(now, 1s)}).value();
+            scene.push(stamp, 1, {now == 2s ? 0.5 : 0});
+            view.push(stamp, {now == 2s ? 0.5 : 0});
+        }
+        const auto time = clock.advance(LocalTime{now});
+        scene.advance(time);
+        in_view = view.advance(time).value().state.x;
+        if (now == 2s) {
+            EXPECT_LT(std::max(in_view, scene.find(1)->state.x), 0.4);
+        }
+    }
+    EXPECT_EQ(in_view, 0.5);
+    EXPECT_EQ(scene.find(1)->state.x, 0.5);
 }
 
 TEST(DelayGroups, AnEventFollowsTheTimeOfItsOwner) {

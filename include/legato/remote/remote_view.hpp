@@ -77,7 +77,7 @@ public:
         const bool on_timeline = result && time && detail::same_timeline(history_.epoch(), time->epoch);
         if (!on_timeline || time->jumped) glide.reset();
         if (on_timeline)
-            glide.advance(options, *result, time->time, detail::Access::ring(history_),
+            glide.advance(options, *result, time->time, time->waited, detail::Access::ring(history_),
                           [&](GameTime then) { return *sample(then, mode); });
         return result;
     }

@@ -13,16 +13,19 @@ public:
     void note_write(GameTime stamp) noexcept { path_changed_ |= stamp <= last_.to || last_.from == last_.to; }
 
     /// Turns this frame's sample into the one to draw. `read(time)` gives a sample from what `ring` holds now.
+    /// `waited` is the clock's: an ease goes on while the time stands still for want of snapshots.
     template <class Ring, class Read>
-    void advance(const SmoothingOptions& options, Sample<State>& sample, GameTime time, const Ring& ring, Read read) {
+    void advance(const SmoothingOptions& options, Sample<State>& sample, GameTime time, Duration waited,
+                 const Ring& ring, Read read) {
         if (last_.source == Source::none || time < last_time_ || crosses_cut(ring, sample)) {
             glide_.reset();
         } else {
             if (path_changed_) glide_.correct(options, last_.state, read(last_time_).state);
-            glide_.advance(options, sub(time, last_time_));
+            glide_.advance(options, (std::max)(sub(time, last_time_), sub(waited, last_waited_)));
         }
         last_ = sample;
         last_time_ = time;
+        last_waited_ = waited;
         path_changed_ = false;
         glide_.apply(sample.state);
     }
@@ -45,6 +48,7 @@ private:
     Glide<State, Rules> glide_;
     Sample<State> last_; ///< Before the glide was applied.
     GameTime last_time_{};
+    Duration last_waited_{};
     bool path_changed_ = false; ///< A write since the last frame may have moved what that frame drew.
 };
 

@@ -46,7 +46,7 @@ struct TableListener {
     /// May refuse a write that would add up to so many records to a track.
     static bool has_room(auto& /*table*/, Slot, std::size_t /*records*/) { return true; }
     /// The newest state of a life is about to go from one stamp to a later one.
-    static void on_update(Slot, GameTime /*previous*/, GameTime) {}
+    static void on_update(const auto& /*table*/, Slot, GameTime /*previous*/, GameTime) {}
     /// A state was appended to a life. No life began or ended.
     static void on_append(auto& /*table*/, Slot, GameTime) {}
     /// A track may have changed in any way from this time on. It may now be empty.
@@ -105,7 +105,7 @@ public:
             return counts_.count(insert(listener, slot, time, id, state, marks));
 
         if (!listener.has_room(*this, slot, 1)) return counts_.count(Outcome::full);
-        listener.on_update(slot, tracks_[slot].open_at(), time);
+        listener.on_update(*this, slot, tracks_[slot].open_at(), time);
         tracks_[slot].append(time, state, marks);
         note_write(slot, time);
         listener.on_append(*this, slot, time);
@@ -192,7 +192,7 @@ private:
                                    Marks marks) {
         return rewrite(listener, known, time, id, [&](Slot slot) {
             if (const GameTime previous = tracks_[slot].update_before(time); previous != never)
-                listener.on_update(slot, previous, time);
+                listener.on_update(*this, slot, previous, time);
             return tracks_[slot].insert(time, state, marks);
         });
     }

@@ -4,6 +4,7 @@
 // than that, and this is where a scene learns how much.
 
 #include <legato/core/detail/base/saturate.hpp>
+#include <legato/core/stamp.hpp>
 #include <legato/remote/scene_options.hpp>
 
 #include <algorithm>
@@ -19,18 +20,15 @@ struct TimeStep {
 /// Learns the delay that one group needs.
 class DelayLearner {
 public:
-    /// An entity was updated after `gap`. With no extra delay, it would have stood still for the last `overdue` of it.
-    void note(Duration gap, Duration overdue, Duration limit) noexcept {
-        watched_ += static_cast<double>(gap.count());
-        if (overdue > Duration::zero()) note_overdue(overdue, limit);
-    }
+    /// An entity was updated after `gap`.
+    void note_update(Duration gap) noexcept { watched_ += static_cast<double>(gap.count()); }
+    /// With no extra delay, it would have stood still for `overdue`, which is above zero.
+    void note_overdue(Duration overdue, Duration limit) noexcept;
     /// Forgets a little, and gives the delay to aim for.
     Duration advance(Duration elapsed, Duration limit) noexcept;
 
 private:
     static constexpr std::size_t bins = 256;
-
-    void note_overdue(Duration overdue, Duration limit) noexcept;
 
     std::array<float, bins> overdue_{}; ///< Recent updates, by how overdue they were, from zero to the limit.
     std::size_t used_ = 0;              ///< The bins from here on are empty.
@@ -42,16 +40,21 @@ class DelayGroups {
 public:
     explicit DelayGroups(const SceneOptions& options);
 
-    /// An entity's newest stamp went from `previous` to `stamp`.
-    void note_update(std::size_t group, GameTime previous, GameTime stamp) noexcept {
+    /// An entity's newest stamp went from `previous` to `stamp`. Returns true if it had been kept waiting.
+    [[nodiscard]] bool note_update(std::size_t group, GameTime previous, GameTime stamp) noexcept {
         // A second update within one frame says nothing of how long the entity would have waited.
-        if (previous <= newest_)
-            groups_[group].learner.note(sub(stamp, previous), sub((std::min)(clock_.now, newest_), previous), limit_);
+        if (previous > newest_) return false;
+        groups_[group].learner.note_update(sub(stamp, previous));
+        return previous < (std::min)(clock_.now, newest_);
+    }
+    /// That wait was no rest, so more delay would have spared it.
+    void note_wait(std::size_t group, GameTime previous) noexcept {
+        groups_[group].learner.note_overdue(sub((std::min)(clock_.now, newest_), previous), limit_);
     }
 
     /// `newest` is the latest time that packets are known to have reached. A wait past that is the network's doing, and
-    /// the clock's to mend.
-    void advance(GameTime time, GameTime newest) noexcept;
+    /// the clock's to mend. While the clock stands still, each group plays on until it has caught up with it.
+    void advance(const RenderTime& time, GameTime newest) noexcept;
 
     [[nodiscard]] bool started() const noexcept { return started_; }
     /// It never goes back.
@@ -75,6 +78,8 @@ private:
     std::array<Group, max_delay_groups> groups_;
     TimeStep clock_;
     GameTime newest_ = dawn;
+    Duration waited_{};      ///< As the clock last gave it.
+    Duration waited_step_{}; ///< By how much that grew in this frame.
     Duration limit_;
     bool started_ = false;
 };

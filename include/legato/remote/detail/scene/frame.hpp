@@ -71,7 +71,7 @@ public:
         const auto read_entry = [&](const Entry& entry, Sample<State>& out) {
             const GameTime now = lives.drawn(entry.slot).time;
             read_in_mode(out, entry.around, now, mode);
-            if (smooths_) glide(table, lives, entry.slot, out, time.jumped || entry.just_spawned, mode);
+            if (smooths_) glide(table, lives, entry.slot, out, time.jumped || entry.just_spawned, time.waited, mode);
             ++counts[out.source];
         };
         std::size_t later = 0; // The last entity's records after its time: the guess for the next one.
@@ -144,7 +144,7 @@ private:
 
     /// Eases `sample` from where late data has moved the entity's path. A `cut` ends the ease.
     LEGATO_NOINLINE void glide(const Table& table, const Entities& lives, Slot slot, Sample<State>& sample, bool cut,
-                               ReadMode mode) {
+                               Duration waited, ReadMode mode) {
         if (cut) glides_[slot].reset();
         const auto read_again = [&](GameTime then) {
             Sample<State> again = sample;
@@ -152,7 +152,8 @@ private:
                 read_in_mode(again, around, then, mode);
             return again;
         };
-        glides_[slot].advance(smoothing_, sample, lives.drawn(slot).time, table.track(slot).records(), read_again);
+        glides_[slot].advance(smoothing_, sample, lives.drawn(slot).time, waited, table.track(slot).records(),
+                              read_again);
     }
 
     std::pmr::vector<Membership> members_;

@@ -3,6 +3,7 @@
 // All of a scene that depends on the time on screen. It listens to the writes to the scene's table, and once a frame
 // it moves its parts on in order: the delay groups, then each entity, then the events.
 
+#include <legato/remote/detail/scene/earlier_gaps.hpp>
 #include <legato/remote/detail/scene/event_queue.hpp>
 #include <legato/remote/detail/scene/frame.hpp>
 
@@ -39,8 +40,9 @@ public:
         lives_.open(slot);
         frame_.open(slot);
     }
-    void on_update(Slot slot, GameTime previous, GameTime time) noexcept {
-        groups_.note_update(frame_.group(slot), previous, time);
+    void on_update(const Table& table, Slot slot, GameTime previous, GameTime time) {
+        if (groups_.note_update(frame_.group(slot), previous, time)) [[unlikely]]
+            note_wait(table, slot, previous, time);
     }
     void on_append(const Table& /*table*/, Slot slot, GameTime time) noexcept { frame_.note_write(slot, time); }
     void on_rewrite(const Table& /*table*/, Slot slot, GameTime time) noexcept {
@@ -63,7 +65,7 @@ public:
         const GameTime limit = add((std::max)(time->time, groups_.clock()), max_lead);
         if (table.newest() > limit) table.erase_after(*this, limit);
         if (time->buffered) buffered_ = (std::max)(buffered_, time->time);
-        groups_.advance(time->time, (std::max)(table.newest(), buffered_));
+        groups_.advance(*time, (std::max)(table.newest(), buffered_));
         counts_ = frame_.draw(table, lives_, groups_, *time, mode);
         if constexpr (has_events) release_events(table, limit);
     }
@@ -100,6 +102,11 @@ public:
     }
 
 private:
+    LEGATO_NOINLINE void note_wait(const Table& table, Slot slot, GameTime previous, GameTime time) {
+        if (EarlierGaps::of<Rules, State>(table.track(slot).records(), previous).keep_pace_with(sub(time, previous)))
+            groups_.note_wait(frame_.group(slot), previous);
+    }
+
     /// The time that an entity was last drawn at, or would have been. What has no owner follows group 0.
     [[nodiscard]] GameTime time_of(const Table& table, const std::optional<Id>& id) const {
         const Slot slot = id ? table.ids().find(*id) : no_slot;
