@@ -3,6 +3,7 @@
 #include "formats/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 
@@ -33,14 +34,16 @@ void read_date(std::string_view before, Timestamp& stamp) {
     before = before.substr(0, before.find_last_not_of(" tT_,-") + 1);
     const std::string_view date = before.substr(before.find_last_not_of("0123456789-/.") + 1);
     std::string_view rest = date;
-    const auto first = take_digits(rest, 1, 4);
-    const auto second = take_mark(rest, "-/.") ? take_digits(rest, 1, 2) : std::nullopt;
-    const auto third = take_mark(rest, "-/.") ? take_digits(rest, 1, 4) : std::nullopt;
-    if (!first || !second || !third || rest.size() > 1) return;
+    std::array<int, 3> parts{};
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        parts[i] = i == 0 || take_mark(rest, "-/.") ? take_digits(rest, 1, 4).value_or(-1) : -1;
+        if (parts[i] < 0) return;
+    }
+    if (rest.size() > 1) return; // Some locales end a date with a full stop.
 
     using namespace std::chrono;
-    const auto iso = year{*first} / *second / *third;
-    stamp.absolute = *first >= 1000 && *third <= 31 && iso.ok();
+    const auto iso = year{parts[0]} / parts[1] / parts[2];
+    stamp.absolute = parts[0] >= 1000 && parts[1] <= 12 && parts[2] <= 31 && iso.ok();
     if (stamp.absolute) {
         stamp.ms += day_ms * static_cast<double>(sys_days{iso}.time_since_epoch().count());
     } else {

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from conan import ConanFile
 from conan.tools.build import check_min_cppstd
@@ -18,7 +19,7 @@ class Legato(ConanFile):
     topics = ("netcode", "interpolation", "prediction", "rollback")
     package_type = "static-library"
     settings = ("os", "arch", "compiler", "build_type")
-    options = {"batch": [True, False]}
+    options: Any = {"batch": [True, False]}  # Conan replaces this by an object with a member for each.
     default_options = {"batch": False}
 
     def _checkout(self) -> Path:
