@@ -1,5 +1,16 @@
-# The simulated link, the built-in networks what engines do, and the playout and screen scores.
-add_library(legato_sim STATIC duel.cpp engines.cpp link.cpp mixer.cpp networks.cpp random.cpp score.cpp screen.cpp trace.cpp)
+# The simulated link, the built-in networks and motions, what engines do, and the playout and screen scores.
+add_library(legato_sim STATIC
+    duel.cpp
+    engines.cpp
+    link.cpp
+    mixer.cpp
+    motions.cpp
+    networks.cpp
+    random.cpp
+    score.cpp
+    screen.cpp
+    trace.cpp
+    viewer.cpp)
 legato_internal(legato_sim)
 target_link_libraries(legato_sim PUBLIC legato::legato)
 if(NOT MSVC)

@@ -18,9 +18,11 @@ target_sources(legato PRIVATE
     core/time.cpp)
 
 target_sources(legato PRIVATE
+    remote/bridge_frame.cpp
     remote/cadence.cpp
     remote/delay_groups.cpp
     remote/frame_meter.cpp
+    remote/group_foresight.cpp
     remote/guess_pricing.cpp
     remote/link_clock.cpp
     remote/margin_chooser.cpp

@@ -15,7 +15,9 @@ add_library(legato_commands STATIC
     chart/text.cpp
     clock.cpp
     console.cpp
+    draw.cpp
     escape.cpp
+    events.cpp
     lab.cpp
     lab/advice.cpp
     lab/crowd.cpp

@@ -3,6 +3,7 @@
 #include "tool/chart.hpp"
 #include "tool/clock.hpp"
 #include "tool/console.hpp"
+#include "tool/draw.hpp"
 #include "tool/escape.hpp"
 #include "tool/lab.hpp"
 #include "tool/replay.hpp"
@@ -107,6 +108,21 @@ void add_lab_hints(CLI::App& command, LabOptions& options) {
     add_unit("--motion-time-unit", options.motion_time_unit, "Of the motion's times");
 }
 
+void add_draw(CLI::App& app, const Console& console) {
+    CLI::App& command = *app.add_subcommand("draw", "Draw one entity from snapshots and frames on standard input");
+    command.footer(
+        "Each line is \"S local_us stamp_us x y z\" for a snapshot, or \"F local_us frame_index\" for a frame.\n"
+        "Each frame is answered with \"time_us x y z\", or \"-\" while there is nothing to draw.");
+    auto& options = runs(command, run_draw, console);
+    command
+        .add_option("--smoothness", options.smoothness,
+                    "The delay that is worth paying to avoid glitches on 1% of frames")
+        ->type_name("MS");
+    command.add_option("--max-guess", options.max_guess, "How far to guess past the newest snapshot, at most")
+        ->type_name("MS");
+    command.add_flag("--hold", options.hold, "Hold at the newest snapshot, in place of bridging");
+}
+
 void add_lab(CLI::App& app, const Console& console) {
     CLI::App& command = *app.add_subcommand("lab", "Replay a motion over your networks, and get advice on settings");
     auto& options = runs(command, run_lab, console);
@@ -148,6 +164,7 @@ int run(int argc, char** argv) {
     // One add_X(app, console) for each command.
     add_chart(app, console);
     add_clock(app, console);
+    add_draw(app, console);
     add_lab(app, console);
     add_replay(app, console);
 

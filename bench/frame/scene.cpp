@@ -1,3 +1,4 @@
+#include "bench/frame/guessed.hpp"
 #include "bench/frame/transform_rules.hpp"
 
 #include <legato/remote/scene.hpp>
@@ -9,8 +10,8 @@ namespace {
 /// own array.
 class SceneKind {
 public:
-    explicit SceneKind(const World& world)
-        : scene_{{.max_entities = world.entities(), .capacity = ring_size}}, drawn_(world.entities()),
+    explicit SceneKind(const World& world, ReadMode mode = ReadMode::hold)
+        : scene_{{.max_entities = world.entities(), .capacity = ring_size, .mode = mode}}, drawn_(world.entities()),
           absent_{world.period() == 1 ? Absent::gone() : Absent::not_sent()} {}
 
     void push(GameTime stamp, std::span<const Unit> units) {
@@ -41,6 +42,17 @@ public:
     }
 };
 
+/// The calls of SceneKind, in a scene that bridges.
+class BridgingScene : public SceneKind {
+public:
+    explicit BridgingScene(const World& world) : SceneKind{world, ReadMode::bridge} {}
+
+    [[nodiscard]] Transform guessed(std::size_t id, GameTime time) const {
+        return scene_.sample(static_cast<std::uint32_t>(id), time)->state;
+    }
+};
+
+LEGATO_GUESSED_BENCHMARK(scene_bridge, BridgingScene);
 LEGATO_FRAME_BENCHMARK(scene, SceneKind);
 LEGATO_SHUFFLED_BENCHMARK(scene, SceneKind);
 LEGATO_FRAME_BENCHMARK(scene_whole, WholeSnapshots);

@@ -8,7 +8,9 @@
 //
 // A RemoteView can be the component too. This takes the game's own EnTT, 3.14 or later, and any entity type.
 
+#include <legato/core/foresight.hpp>
 #include <legato/core/history.hpp>
+#include <legato/remote/remote_view_options.hpp>
 
 #include <entt/entity/registry.hpp>
 
@@ -32,6 +34,18 @@ auto next_frame(Buffer& buffer, const std::optional<RenderTime>& time) {
         return buffer.sample(time);
 }
 
+template <class Buffer, class Registry, class Entity>
+void make_buffer(Registry& registry, Entity entity) {
+    auto& buffers = registry.template storage<Buffer>();
+    if constexpr (std::is_constructible_v<Buffer, const RemoteViewOptions&>) {
+        if (const auto* options = registry.ctx().template find<RemoteViewOptions>()) {
+            buffers.emplace(entity, *options);
+            return;
+        }
+    }
+    buffers.emplace(entity);
+}
+
 } // namespace entt_detail
 
 /// What `sample` gives for an entity.
@@ -41,13 +55,14 @@ struct EntitySample : Sample<State> {
 };
 
 /// Pushes a snapshot to the entity's Buffer, which is made on first use. A destroyed entity is `invalid`.
+/// A new RemoteView takes the RemoteViewOptions in the registry's context, if there are any.
 template <class Buffer, class Entity, class Allocator>
 Outcome push(entt::basic_registry<Entity, Allocator>& registry, std::type_identity_t<Entity> entity, Stamp stamp,
              const entt_detail::StateOf<Buffer>& state, Marks marks = {}) {
     auto& buffers = registry.template storage<Buffer>();
     if (!buffers.contains(entity)) [[unlikely]] {
         if (!registry.valid(entity)) return Outcome::invalid;
-        buffers.emplace(entity);
+        entt_detail::make_buffer<Buffer>(registry, entity);
     }
     return buffers.get(entity).push(stamp, state, marks);
 }
@@ -60,6 +75,18 @@ sample(const entt::basic_registry<Entity, Allocator>& registry, std::type_identi
     if (const Buffer* buffer = registry.template try_get<Buffer>(entity))
         if (const auto found = buffer->sample(time)) return {*found, true};
     return {{fallback}, false};
+}
+
+/// The sum of the Foresight of every entity's Buffer, which is a RemoteView that bridges. It is for the clock:
+/// `legato::draw<Buffer>(registry, clock.advance(now, legato::foresight<Buffer>(registry)))`.
+template <class Buffer, class Entity, class Allocator>
+[[nodiscard]] Foresight foresight(const entt::basic_registry<Entity, Allocator>& registry) {
+    static_assert(entt_detail::Advances<Buffer>, "legato: a History only holds. To bridge, use a RemoteView");
+    Foresight sum;
+    if constexpr (entt_detail::Advances<Buffer>)
+        if (const auto* buffers = registry.template storage<Buffer>())
+            for (const Buffer& buffer : *buffers) sum += buffer.foresight();
+    return sum;
 }
 
 /// Calls `write(state, Components&...)` for each entity that has snapshots and all of those components.

@@ -38,6 +38,7 @@ void RiskPool::close() noexcept {
     weight_ = std::exchange(weights_, 0.0F);
     if (weight_ > 0) risk_ = risks_ / weight_;
     risks_ = 0;
+    empty_ = !std::exchange(filling_, false);
 }
 
 Foresight RiskPool::foresight(Duration cap) const noexcept { return foresight_for(risk_, weight_, cap); }

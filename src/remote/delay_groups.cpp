@@ -1,6 +1,7 @@
 #include <legato/remote/detail/scene/delay_groups.hpp>
 
 #include <cmath>
+#include <utility>
 
 namespace legato::detail {
 namespace {
@@ -79,10 +80,14 @@ void DelayGroups::advance(const RenderTime& time, GameTime newest) noexcept {
     waited_step_ = started_ ? std::max(sub(time.waited, waited_), Duration::zero()) : Duration::zero();
     waited_ = time.waited;
     newest_ = newest;
-    started_ = true;
+    const bool first = !std::exchange(started_, true);
     const Duration elapsed = sub(clock_.now, clock_.before);
-    for (Group& group : groups_) {
-        const Duration target = group.fixed ? *group.fixed : group.learner.advance(elapsed, limit_);
+    for (std::size_t index = 0; index < groups_.size(); ++index) {
+        Group& group = groups_[index];
+        const auto [extra, spared] = changes_[index];
+        const Duration target =
+            group.fixed ? *group.fixed : std::max(group.learner.advance(elapsed, limit_) - spared, Duration{}) + extra;
+        if (first && !group.fixed) group.delay = extra;
         // What was played while the clock waited is not jumped over again.
         if (time.jumped && group.delay < target)
             group.delay = std::min(target, add(group.delay, elapsed));

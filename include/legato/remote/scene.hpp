@@ -82,11 +82,19 @@ public:
 
     /// Draws the frame at `time`, which is the clock's answer. A time that goes back counts as standing still.
     /// A new epoch, or no time after there was one, despawns everything and drops the events that were waiting.
+    /// A scene that was made with another mode allocates in the first frame that bridges.
     void advance(const std::optional<RenderTime>& time, ReadMode mode) {
         auto& [table, playhead] = parts_.made();
         playhead.advance(table, time, mode);
     }
     void advance(const std::optional<RenderTime>& time) { advance(time, parts_.options().mode); }
+
+    /// How well it has been guessing, for `RenderClock::advance`: that of the delay group which is guessed best. The
+    /// other groups stay as far behind the clock as suits them. It is `{}` unless the scene bridges.
+    [[nodiscard]] Foresight foresight() const noexcept {
+        const Parts* parts = parts_.get();
+        return parts != nullptr ? parts->playhead.frame().foresight() : Foresight{};
+    }
 
     /// Calls `visit(id, state)` or `visit(id, state, drawn)` for each entity on screen, in no set order.
     template <class Visit>
@@ -115,18 +123,25 @@ public:
         const auto& table = parts_.get()->table;
         const auto& track = table.track(table.ids().find(id));
         const auto *from = track.find(drawn->from), *to = track.find(drawn->to);
+        if (from == nullptr && drawn->from == drawn->time) // A guess, from the snapshot before it.
+            if (const std::size_t passed = track.records().count_until(drawn->time); passed > 0)
+                from = to = &track.records()[passed - 1];
         if (from == nullptr || to == nullptr || !from->has_state() || !to->has_state()) return std::nullopt;
         return SnapshotPair<State>{*from, *to, from == to ? 0 : detail::between(from->time, to->time, drawn->time).t};
     }
 
     /// An entity at any time that its kept snapshots cover, if it was alive then: for a trail, or for where a shot was
-    /// fired from. It extrapolates if the scene's mode is `extrapolate`, never eases, and moves nothing on screen.
+    /// fired from. It extrapolates if the scene's mode is `extrapolate`, and guesses as the last frame did if that
+    /// bridged. It never eases, and moves nothing on screen.
     [[nodiscard]] std::optional<Drawn<State>> sample(const Id& id, GameTime time) const {
         const Parts* parts = parts_.get();
         if (parts == nullptr) return std::nullopt;
         const Duration reach = parts->playhead.frame().reach(parts_.options().mode);
-        const auto read = [reach](const auto& track, GameTime when, Drawn<State>& out) {
-            return detail::read_alive<Rules>(track, when, reach, out);
+        const auto read = [parts, reach](const auto& track, GameTime when, Drawn<State>& out) {
+            const auto found = detail::read_alive<Rules>(track, when, reach, out);
+            const auto own = static_cast<detail::Slot>(&track - &parts->table.track(0));
+            parts->playhead.frame().guess(parts->table, own, out, when);
+            return found;
         };
         const detail::Slot slot = parts->table.ids().find(id);
         auto drawn = detail::sample_world<Rules>(parts->table, slot, time, detail::Orphans::placed, read);

@@ -279,15 +279,19 @@ public:
     void add(float risk, float weight) noexcept {
         risks_ += risk * weight;
         weights_ += weight;
+        filling_ = true;
     }
     /// Ends a frame. While nothing moves, the horizon stays what it was.
     void close() noexcept;
+    /// The last frame added nothing.
+    [[nodiscard]] bool empty() const noexcept { return empty_; }
     /// For entities that are guessed up to `cap` ahead.
     [[nodiscard]] Foresight foresight(Duration cap) const noexcept;
 
 private:
     float risks_ = 0, weights_ = 0;
     float risk_ = bridging::first_surprise / bridging::usual_interval, weight_ = 0;
+    bool filling_ = false, empty_ = true;
 };
 
 /// The Foresight of entities with this mean risk, which are guessed up to `cap` ahead.

@@ -17,6 +17,13 @@ struct TimeStep {
     GameTime before = dawn, now = dawn;
 };
 
+/// What bridging does to a group's learned delay.
+struct DelayChange {
+    Duration extra{};  ///< It needs this much more, because the clock runs too early for it.
+    Duration spared{}; ///< It can do without this much, because it guesses over the gaps between its own updates.
+};
+using DelayChanges = std::array<DelayChange, max_delay_groups>;
+
 /// Learns the delay that one group needs.
 class DelayLearner {
 public:
@@ -52,6 +59,9 @@ public:
         groups_[group].learner.note_overdue(sub((std::min)(clock_.now, newest_), previous), limit_);
     }
 
+    /// For the next `advance`. They leave a fixed delay alone.
+    void set_changes(const DelayChanges& changes) noexcept { changes_ = changes; }
+
     /// `newest` is the latest time that packets are known to have reached. A wait past that is the network's doing, and
     /// the clock's to mend. While the clock stands still, each group plays on until it has caught up with it.
     void advance(const RenderTime& time, GameTime newest) noexcept;
@@ -76,6 +86,7 @@ private:
     };
 
     std::array<Group, max_delay_groups> groups_;
+    DelayChanges changes_{};
     TimeStep clock_;
     GameTime newest_ = dawn;
     Duration waited_{};      ///< As the clock last gave it.

@@ -2,6 +2,8 @@
 
 // What a scene's frame makes of each entity: its own time, the snapshots around that time, and the state to draw.
 
+#include <legato/remote/detail/bridge/bridges.hpp>
+#include <legato/remote/detail/bridge/group_foresight.hpp>
 #include <legato/remote/detail/path_glide.hpp>
 #include <legato/remote/detail/scene/riders.hpp>
 
@@ -26,12 +28,14 @@ class Frame {
 
 public:
     Frame(const SceneOptions& options, std::pmr::memory_resource* memory)
-        : members_{memory}, riders_{has_parent ? options.max_entities : 0, memory}, glides_{memory},
+        : members_{memory}, riders_{has_parent ? options.max_entities : 0, memory}, glides_{memory}, bridges_{memory},
+          foresight_{options},
           smoothing_{checked_smoothing(options.smoothing.value_or(no_smoothing), measurable<State, Rules>)},
-          reach_{options.max_extrapolation}, smooths_{options.smoothing.has_value()} {
+          reach_{options.max_extrapolation}, smooths_{options.smoothing.has_value()}, last_mode_{options.mode} {
         LEGATO_ASSERT(reach_ >= Duration::zero(), "max_extrapolation must not be negative");
         members_.reserve(options.max_entities);
         if (smooths_) glides_.reserve(options.max_entities);
+        if (options.mode == ReadMode::bridge) bridges_.reserve(options.max_entities);
     }
 
     [[nodiscard]] Duration reach(ReadMode mode) const noexcept {
@@ -41,10 +45,21 @@ public:
     /// The group whose time the slot follows.
     [[nodiscard]] std::size_t pace(Slot slot) const noexcept { return members_[slot].pace; }
 
+    [[nodiscard]] GroupForesight& group_foresight() noexcept { return foresight_; }
+    [[nodiscard]] Foresight foresight() const noexcept {
+        return last_mode_ == ReadMode::bridge ? foresight_.best() : Foresight{};
+    }
+    /// Carries a sample that holds on by the guess of the last frame, if that bridged.
+    void guess(const Table& table, Slot slot, Sample<State>& sample, GameTime time) const {
+        if (last_mode_ == ReadMode::bridge && slot < bridges_.size() && foresight_.cap(group(slot)) > Duration::zero())
+            bridges_.guess(slot, sample, time, table.track(slot).records(), foresight_.cap(group(slot)));
+    }
+
     void open(Slot slot) {
         renew(members_, slot);
         if constexpr (has_parent) riders_.open(slot);
         if (smooths_) renew(glides_, slot);
+        if (slot < bridges_.size()) bridges_.open(slot);
     }
 
     void set_group(Slot slot, std::uint8_t group) noexcept { members_[slot] = {group, group}; }
@@ -62,16 +77,49 @@ public:
         if (smooths_) glides_[slot].note_write(time);
     }
 
+    /// It has changed in some other way than by a newer snapshot.
+    void note_rewrite(Slot slot) noexcept { bridges_.note_rewrite(slot); }
+
     /// Draws every entity at the time of its delay group.
-    LEGATO_FLATTEN FrameCounts draw(Table& table, Entities& lives, const DelayGroups& groups, RenderTime time,
-                                    ReadMode mode) {
+    FrameCounts draw(Table& table, Entities& lives, const DelayGroups& groups, const RenderTime& time, ReadMode mode) {
+        last_mode_ = mode;
+        if (mode != ReadMode::bridge) {
+            bridge_frame_.interrupt();
+            return draw_all<false>(table, lives, groups, time, mode);
+        }
+        bridges_.reserve(members_.capacity());
+        if (bridges_.size() < members_.size()) bridges_.open(members_.size() - 1);
+        bridge_frame_.advance(time, table.newest());
+        const FrameCounts counts = draw_all<true>(table, lives, groups, time, ReadMode::hold);
+        foresight_.close_frame();
+        return counts;
+    }
+
+    void validate(const Table& table) const {
+        LEGATO_ASSERT(table.ids().extent() <= members_.size() && glides_.size() == (smooths_ ? members_.size() : 0),
+                      "a slot has no delay group or no glide");
+        riders_.validate();
+    }
+
+private:
+    struct Membership {
+        std::uint8_t group = 0; ///< The delay group that the game put it in.
+        std::uint8_t pace = 0;  ///< The group whose time it follows: its own, or that of the entity that it rides.
+    };
+
+    template <bool Bridging>
+    LEGATO_FLATTEN LEGATO_NOINLINE FrameCounts draw_all(Table& table, Entities& lives, const DelayGroups& groups,
+                                                        const RenderTime& time, ReadMode mode) {
         if constexpr (has_parent) follow_roots(table, lives);
 
         FrameCounts counts;
         const auto read_entry = [&](const Entry& entry, Sample<State>& out) {
             const GameTime now = lives.drawn(entry.slot).time;
             read_in_mode(out, entry.around, now, mode);
-            if (smooths_) glide(table, lives, entry.slot, out, time.jumped || entry.just_spawned, time.waited, mode);
+            const bool bridged = Bridging && bridge(table, entry, out, now);
+            if (smooths_ && bridged) glides_[entry.slot].reset();
+            if (smooths_ && !bridged)
+                glide(table, lives, entry.slot, out, time.jumped || entry.just_spawned, time.waited, mode);
             ++counts[out.source];
         };
         std::size_t later = 0; // The last entity's records after its time: the guess for the next one.
@@ -102,18 +150,6 @@ public:
         return counts;
     }
 
-    void validate(const Table& table) const {
-        LEGATO_ASSERT(table.ids().extent() <= members_.size() && glides_.size() == (smooths_ ? members_.size() : 0),
-                      "a slot has no delay group or no glide");
-        riders_.validate();
-    }
-
-private:
-    struct Membership {
-        std::uint8_t group = 0; ///< The delay group that the game put it in.
-        std::uint8_t pace = 0;  ///< The group whose time it follows: its own, or that of the entity that it rides.
-    };
-
     void follow_roots(const Table& table, const Entities& lives) {
         for (Slot slot = table.ids().next_used(0); slot != no_slot; slot = table.ids().next_used(slot + 1))
             members_[slot].pace = members_[riders_.root_of(table, lives, slot)].group;
@@ -142,6 +178,25 @@ private:
             read_sample<Rules>(out, around, time, {.reach = reach(mode)});
     }
 
+    /// False if the entity's group holds.
+    bool bridge(const Table& table, const Entry& entry, Sample<State>& sample, GameTime time) {
+        const Slot slot = entry.slot;
+        const Duration cap = foresight_.cap(group(slot));
+        if (entry.just_spawned) [[unlikely]]
+            bridges_.open(slot);
+        if (cap == Duration::zero()) return false;
+
+        const auto& track = table.track(slot);
+        bridges_.learn(slot, track.records());
+        bridges_.advance(slot, sample, time, track.records(), cap, bridge_frame_,
+                         [&](GameTime then, Sample<State>& out) {
+                             if (const Bracket<State> around = track.around(then); around.a != nullptr)
+                                 read_sample<Rules>(out, around, then);
+                         });
+        bridges_.pool(slot, foresight_.risks(pace(slot)));
+        return true;
+    }
+
     /// Eases `sample` from where late data has moved the entity's path. A `cut` ends the ease.
     LEGATO_NOINLINE void glide(const Table& table, const Entities& lives, Slot slot, Sample<State>& sample, bool cut,
                                Duration waited, ReadMode mode) {
@@ -159,9 +214,13 @@ private:
     std::pmr::vector<Membership> members_;
     Riders<Id, State, Rules> riders_;
     std::pmr::vector<PathGlide<State, Rules>> glides_; ///< Empty without smoothing.
+    Bridges<State, Rules> bridges_;                    ///< Empty until a frame bridges.
+    BridgeFrame bridge_frame_;
+    GroupForesight foresight_;
     SmoothingOptions smoothing_;
     Duration reach_;
     bool smooths_;
+    ReadMode last_mode_;
 };
 
 } // namespace legato::detail

@@ -31,6 +31,7 @@ public:
     void on_clear(const Table& table) {
         lives_.clear(table);
         groups_.reset();
+        frame_.group_foresight().reset();
         events_.clear();
         counts_ = {};
         buffered_ = earliest_time;
@@ -47,6 +48,7 @@ public:
     void on_append(const Table& /*table*/, Slot slot, GameTime time) noexcept { frame_.note_write(slot, time); }
     void on_rewrite(const Table& /*table*/, Slot slot, GameTime time) noexcept {
         lives_.recheck(slot);
+        frame_.note_rewrite(slot);
         frame_.note_write(slot, time);
     }
 
@@ -64,7 +66,8 @@ public:
 
         const GameTime limit = add((std::max)(time->time, groups_.clock()), max_lead);
         if (table.newest() > limit) table.erase_after(*this, limit);
-        if (time->buffered) buffered_ = (std::max)(buffered_, time->time);
+        buffered_ = (std::max)(buffered_, heard_by_clock(*time));
+        groups_.set_changes(frame_.group_foresight().advance(*time, mode == ReadMode::bridge));
         groups_.advance(*time, (std::max)(table.newest(), buffered_));
         counts_ = frame_.draw(table, lives_, groups_, *time, mode);
         if constexpr (has_events) release_events(table, limit);
