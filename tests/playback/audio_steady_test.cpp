@@ -21,9 +21,9 @@ struct Player {
 
     /// One frame in which the mixer reports `position`. Returns the step that the clock took.
     double report(double position, double elapsed = 10) {
-        const double before = time();
+        const GameTime before = clock.time();
         heard = clock.advance(LocalTime{span_ms(now += elapsed)}, {at_ms(position), rate, paused});
-        return time() - before;
+        return in_ms(GameTime{clock.time() - before});
     }
     /// Plays, and fails if time goes against the rate.
     void play(double length) {
@@ -155,6 +155,15 @@ TEST(SteadyAudio, PlaysInReverseAndTurnsRound) {
     player.play(2000);
     EXPECT_NEAR(player.time(), player.truth, 2);
     EXPECT_EQ(player.clock.stats().seeks, 0U);
+}
+
+TEST(SteadyAudio, ALongBufferOfASlowedSongIsNoStall) {
+    Player player;
+    player.buffer = 4096 / 44.1;
+    player.rate = 0.4;
+    player.play(10'000);
+    EXPECT_NEAR(player.time(), player.truth, 3);
+    EXPECT_EQ(player.clock.stats().resyncs, 0U);
 }
 
 TEST(SteadyAudio, FollowsARateThatChangesInEveryFrame) {
