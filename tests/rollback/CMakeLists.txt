@@ -7,5 +7,7 @@ legato_test(rollback
         predicted_scene_test.cpp
         spectator_test.cpp
         tick_events_test.cpp
+        timelines_test.cpp
         world_predictor_test.cpp
+        world_property_test.cpp
     LIBRARIES legato_sim)
