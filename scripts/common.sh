@@ -78,7 +78,7 @@ need_parts() {
         case $part in
         TOOL) packages+=("${readers[@]}") ;;
         PLAYGROUND) packages+=("${readers[@]}" libglm-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libgl-dev
-            fonts-dejavu-core) ;;
+            libbox2d-dev fonts-dejavu-core) ;;
         TESTS) packages+=(git make libglm-dev libgtest-dev libgmock-dev) ;;
         BENCHMARKS) packages+=(libglm-dev libbenchmark-dev) ;;
         esac

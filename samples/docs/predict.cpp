@@ -1,6 +1,7 @@
 // A predicted player that the server shoves, a chasing enemy, and a ball drawn between ticks.
 
 #include <legato/predict.hpp>
+#include <legato/rollback/tick_events.hpp>
 
 #include <cmath>
 #include <cstdio>
@@ -80,21 +81,26 @@ bool settles_after_a_shove() {
 // [context]
 struct Level {
     float wall = 10;
-    int* thuds = nullptr; // Stands for the game's audio.
+    legato::TickEvents<legato::Vec3>* thuds = nullptr;
 };
 
 void walk(Player& player, const Input& input, const Level& level, legato::PredictorStep step) {
+    level.thuds->begin_tick(step.tick);
     move(player, input);
-    if (player.position.x < level.wall) return;
+    if (player.position.x <= level.wall) return;
     player.position.x = level.wall;
-    if (!step.replay) ++*level.thuds;
+    player.velocity.x = 0;
+    level.thuds->push(step.tick, 0, player.position); // The key tells apart the sounds of one tick.
 }
 
 using Walker = legato::Predictor<Player, Input, walk, Level>;
 // [/context]
 
 bool thuds_once() {
-    int thuds = 0;
+    legato::TickEvents<legato::Vec3> thuds;
+    int played = 0;
+    const auto play = [&](legato::Vec3) { ++played; };
+    const auto stop = [&](std::uint64_t) { --played; };
     Walker player;
     player.set_context({.wall = 0.01F, .thuds = &thuds});
     player.predict(1, {{1, 0, 0}});
@@ -106,7 +112,11 @@ bool thuds_once() {
                legato::distance_between(mine.velocity, theirs.velocity) < 0.02;
     });
     // [/agrees]
-    return correction.replayed == 1 && thuds == 1;
+    // [effects]
+    thuds.advance(player.acknowledged());
+    for (const auto& due : thuds.events()) due.undone ? stop(due.key) : play(due.event);
+    // [/effects]
+    return correction.replayed == 1 && played == 1;
 }
 
 // [held]
@@ -139,7 +149,7 @@ bool chases_between_samples() {
 bool draws_between_ticks() {
     const legato::Duration elapsed = 50ms;
     // [step]
-    legato::FixedStep step{{.rate = legato::TickRate{50}}};
+    legato::FixedStep step{{.rate = legato::TickRate{50}, .jitter_tolerance = 2ms}};
     legato::TickPair<legato::Vec3> ball;
 
     // In each frame:

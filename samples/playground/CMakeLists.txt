@@ -35,7 +35,13 @@ target_link_libraries(legato_playground_game
     PUBLIC legato::batch legato_formats EnTT::EnTT glm::glm fmt::fmt Threads::Threads
     PRIVATE PkgConfig::enet)
 
+pkg_check_modules(box2d REQUIRED IMPORTED_TARGET GLOBAL box2d>=2.4 box2d<3)
+add_library(legato_playground_carball STATIC carball/match.cpp carball/packets.cpp carball/pitch.cpp)
+legato_internal(legato_playground_carball)
+target_link_libraries(legato_playground_carball PUBLIC legato_playground_game PRIVATE PkgConfig::box2d)
+
 add_executable(legato_playground
+    carball/tab.cpp
     games.cpp
     main.cpp
     window/arena_tab.cpp
@@ -47,5 +53,6 @@ add_executable(legato_playground
     window/widgets.cpp
     window/window.cpp)
 legato_internal(legato_playground)
+target_link_libraries(legato_playground PRIVATE legato_playground_carball)
 target_link_libraries(legato_playground PRIVATE legato_playground_game CLI11::CLI11 PkgConfig::gui OpenGL::GL
     ${CMAKE_DL_LIBS})

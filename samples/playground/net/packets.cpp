@@ -8,19 +8,9 @@
 namespace playground {
 namespace {
 
+using playground::carry;
+
 constexpr float turn = 2 * std::numbers::pi_v<float>;
-
-void carry(auto& wire, bool& flag) {
-    std::uint8_t byte = flag ? 1 : 0;
-    wire.number(byte);
-    wire.require(byte <= 1);
-    flag = byte == 1;
-}
-
-void carry(auto& wire, float& value) {
-    bits_of<std::uint32_t>(wire, value);
-    wire.require(std::abs(value) <= 1000); // False for NaN too.
-}
 
 void carry(auto& wire, vec2& vector) {
     carry(wire, vector.x);
@@ -92,12 +82,6 @@ void carry(auto& wire, std::vector<Item>& items, std::size_t most) {
     for (Item& item : items) carry(wire, item);
 }
 
-void carry_tick(auto& wire, std::int64_t& tick) {
-    constexpr std::int64_t century = 200'000'000'000;
-    wire.number(tick);
-    wire.require(tick >= 0 && tick < century);
-}
-
 void carry(auto& wire, InputPacket& packet) {
     carry_tick(wire, packet.first_tick);
     wire.number(packet.shoves);
@@ -107,9 +91,7 @@ void carry(auto& wire, InputPacket& packet) {
 
 void carry(auto& wire, StatePacket& packet) {
     carry_tick(wire, packet.tick);
-    wire.number(packet.report.tick);
-    bits_of<std::int64_t>(wire, packet.report.early);
-    carry(wire, packet.report.arrived);
+    carry(wire, packet.report);
     carry(wire, packet.self);
     carry(wire, packet.entities, max_actors);
     carry(wire, packet.shots, max_packet_shots);

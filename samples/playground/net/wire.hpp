@@ -1,6 +1,9 @@
 #pragma once
 
+#include <legato/sync/input_report.hpp>
+
 #include <bit>
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <span>
@@ -8,7 +11,7 @@
 
 namespace playground {
 
-// A Writer and a Reader take the same calls, so that one function describes each layout. All is little-endian.
+// A Writer and a Reader take the same calls, so that one `carry` function describes each layout. All is little-endian.
 
 struct Writer {
     std::vector<std::uint8_t> bytes;
@@ -41,6 +44,30 @@ void bits_of(auto& wire, Value& value) {
     auto bits = std::bit_cast<Integer>(value);
     wire.number(bits);
     value = std::bit_cast<Value>(bits);
+}
+
+void carry(auto& wire, bool& flag) {
+    std::uint8_t byte = flag ? 1 : 0;
+    wire.number(byte);
+    wire.require(byte <= 1);
+    flag = byte == 1;
+}
+
+void carry(auto& wire, float& value) {
+    bits_of<std::uint32_t>(wire, value);
+    wire.require(std::abs(value) <= 1000); // False for NaN too.
+}
+
+void carry_tick(auto& wire, std::int64_t& tick) {
+    constexpr std::int64_t century = 200'000'000'000;
+    wire.number(tick);
+    wire.require(tick >= 0 && tick < century);
+}
+
+void carry(auto& wire, legato::InputReport& report) {
+    wire.number(report.tick);
+    bits_of<std::int64_t>(wire, report.early);
+    carry(wire, report.arrived);
 }
 
 } // namespace playground
