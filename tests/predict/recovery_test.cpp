@@ -90,6 +90,17 @@ TEST(HeldInputPredictor, ForgetsASampleThatTheNextFrameDoesNotReach) {
     EXPECT_NEAR(player.state(), 24, 1e-9);
 }
 
+TEST(HeldInputPredictor, StartsAfreshWithTheStampsOfANewClock) {
+    Stamp old_match{GameTime{100s}, 3}, new_match{GameTime{1s}, 1};
+    old_match.clock = 1;
+    new_match.clock = 2;
+    Jogger player;
+    player.reconcile(old_match, 5);
+    player.advance(RenderTime{old_match.time, old_match.epoch});
+    EXPECT_EQ(player.reconcile(new_match, 9).outcome, Outcome::added);
+    EXPECT_EQ(player.drawn(), 9);
+}
+
 TEST(HeldInputPredictor, TakesNewSmoothing) {
     Jogger player = jogger_at_six_metres_a_second();
     player.reconcile(GameTime{}, 8);

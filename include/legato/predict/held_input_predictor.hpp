@@ -67,7 +67,7 @@ public:
     /// Once a frame, or once a tick: runs the rule up to `time`, which is on the timeline of the stamps. The first call
     /// only sets the time. No time, or an earlier time or epoch, does nothing. A new epoch forgets all but the state.
     void advance(const std::optional<RenderTime>& time) {
-        if (!time || !enter(time->epoch)) return;
+        if (!time || !enter({time->time, time->epoch})) return;
         const GameTime now = time->time;
         if (!time_ || (!running_ && now < *time_)) start(now);
         running_ = true;
@@ -146,7 +146,7 @@ public:
         forget();
         state_ = State{};
         input_ = Input{};
-        epoch_ = 0;
+        timeline_ = {};
         active_ = true;
         stats_ = {};
     }
@@ -247,7 +247,7 @@ private:
     }
 
     Outcome admit(Stamp stamp) {
-        if (!enter(stamp.epoch)) return Outcome::stale;
+        if (!enter(stamp)) return Outcome::stale;
         if (stamp.time == last_stamp_) return Outcome::duplicate;
         if (!running_ && stamp.time > time_.value_or(detail::dawn)) time_ = stamp.time;
         if (!time_ || stamp.time < teleported_ || stamp.time < last_stamp_) return Outcome::stale;
@@ -257,8 +257,8 @@ private:
     }
 
     /// False for an earlier epoch.
-    bool enter(Epoch epoch) {
-        const detail::EpochStep step = detail::follow(epoch_, epoch);
+    bool enter(Stamp stamp) {
+        const detail::EpochStep step = detail::follow(timeline_, stamp);
         if (step == detail::EpochStep::newer) forget();
         return step != detail::EpochStep::older;
     }
@@ -293,7 +293,7 @@ private:
     std::optional<Early> early_;         ///< A sample from well ahead of the last frame.
     GameTime teleported_ = detail::dawn; ///< When it last did.
     GameTime forgotten_ = detail::dawn;  ///< The inputs before this have left the log.
-    Epoch epoch_ = 0;
+    detail::TimelineId timeline_;
     bool running_ = false; ///< A frame has set the time. Until then, samples do.
     bool placed_ = false;
     bool active_ = true;
