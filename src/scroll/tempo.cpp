@@ -23,9 +23,9 @@ BeatLength most_common_beat(std::span<const TempoPoint> tempos, std::optional<Ga
     std::erase_if(points, [](const TempoPoint& point) { return !valid(point.beat); });
     if (points.empty()) return default_beat;
 
-    // Stored, so that a beat equals itself where arithmetic keeps more digits than a double.
+    // Narrowed, so that a beat equals itself where arithmetic keeps more digits than a double.
     const auto rounded = [&](std::size_t i) {
-        return detail::stored(std::nearbyint(detail::stored(points[i].beat.count() * 1000)) / 1000);
+        return detail::as_double(std::nearbyint(detail::as_double(points[i].beat.count() * 1000)) / 1000);
     };
     const auto order = detail::order_by(points.size(), rounded, memory);
     std::size_t best = order.front();

@@ -37,6 +37,7 @@ public:
     /// judged but are not on screen. The span is good until the next `alive`.
     [[nodiscard]] std::span<const std::size_t> alive(GameTime now) noexcept;
 
+    /// The options, held to their ranges.
     [[nodiscard]] const ScrollOptions& options() const noexcept { return scroller_.options(); }
     /// Takes effect at once, on every object. A change costs one pass over them, and equal options cost nothing.
     void set_options(const ScrollOptions& options) noexcept;
@@ -46,8 +47,11 @@ public:
     /// Takes back every `set_end`, as for a retry.
     void reset() noexcept;
 
+    /// When the game needs an object, with the end that `set_end` gave it, if any.
     [[nodiscard]] Lifetime lifetime(std::size_t index) const;
+    /// The number of objects.
     [[nodiscard]] std::size_t size() const noexcept { return items_.size(); }
+    /// Answers single questions with the field's map and options.
     [[nodiscard]] const Scroller& scroller() const noexcept { return scroller_; }
 
 private:

@@ -11,7 +11,7 @@ namespace legato {
 
 /// From `time` on, things scroll at `multiplier` times the usual speed.
 struct ScrollPoint {
-    GameTime time{};
+    GameTime time{};       ///< When the speed takes over.
     double multiplier = 1; ///< From -1e12 to 1e12. 0 is a stop, and below 0 things scroll backward.
 
     friend constexpr bool operator==(ScrollPoint, ScrollPoint) = default;
@@ -51,10 +51,11 @@ private:
 
 /// A map, or the reason why there is none.
 struct ScrollMapResult {
-    ScrollMap map{}; ///< Has no points after a refusal.
-    ScrollError error = ScrollError::none;
-    GameTime error_time{}; ///< The time of the point at fault.
+    ScrollMap map{};                       ///< Has no points after a refusal.
+    ScrollError error = ScrollError::none; ///< Why the points were refused.
+    GameTime error_time{};                 ///< The time of the point at fault.
 
+    /// True if the points were taken.
     [[nodiscard]] explicit operator bool() const noexcept { return error == ScrollError::none; }
 };
 

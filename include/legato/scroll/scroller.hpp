@@ -7,6 +7,7 @@
 
 namespace legato {
 
+/// How the control points move the objects.
 enum class ScrollAlgorithm : std::uint8_t {
     constant,   ///< Ignores the control points.
     sequential, ///< The whole field moves at the current multiplier, so objects keep their order. As in osu!mania.
@@ -18,13 +19,15 @@ enum class ScrollAlgorithm : std::uint8_t {
 /// The way that objects travel on the screen.
 enum class ScrollDirection : std::uint8_t { up, down, left, right };
 
+/// The name of the value, such as "sequential".
 [[nodiscard]] const char* to_string(ScrollAlgorithm algorithm) noexcept;
+/// The name of the value, such as "down".
 [[nodiscard]] const char* to_string(ScrollDirection direction) noexcept;
 
 /// The screen and the player's settings. Distances are in any one unit, such as pixels.
 struct ScrollOptions {
-    ScrollAlgorithm algorithm = ScrollAlgorithm::sequential;
-    ScrollDirection direction = ScrollDirection::down;
+    ScrollAlgorithm algorithm = ScrollAlgorithm::sequential; ///< How the control points move the objects.
+    ScrollDirection direction = ScrollDirection::down;       ///< It picks the side of a box that enters first.
     /// The time that `scroll_length` takes at multiplier 1. Shorter is faster. Under 1 ns counts as 1 ns.
     Duration time_range = std::chrono::milliseconds{1500};
     /// From the hit line to the edge where objects enter. It is held between 1e-6 and 1e12; NaN counts as the least.
@@ -37,7 +40,10 @@ struct ScrollOptions {
 
 /// What is drawn around an object's origin, leaving out the body of a hold. y grows downwards. NaN counts as 0.
 struct ScrollBox {
-    double left = -100, top = -100, right = 100, bottom = 100;
+    double left = -100;  ///< The least x, from the origin.
+    double top = -100;   ///< The least y.
+    double right = 100;  ///< The greatest x.
+    double bottom = 100; ///< The greatest y.
 };
 
 /// A note, a hold, a tick or a bar line.
@@ -52,15 +58,18 @@ struct ScrollObject {
 
 /// When the game needs an object, to draw it or to judge it.
 struct Lifetime {
-    GameTime start{}, end{};
+    GameTime start{}; ///< Its first instant.
+    GameTime end{};   ///< The first instant after it.
 
+    /// Whether `time` is from `start` up to, but not at, `end`.
     [[nodiscard]] constexpr bool contains(GameTime time) const noexcept { return start <= time && time < end; }
     friend constexpr bool operator==(Lifetime, Lifetime) = default;
 };
 
 /// A step on the screen. y grows downwards.
 struct ScrollOffset {
-    double x = 0, y = 0;
+    double x = 0; ///< To the right.
+    double y = 0; ///< Downwards.
 };
 
 /// Turns time into distance and back. A position is 0 on the hit line, positive before it and negative past it.
@@ -70,6 +79,7 @@ struct ScrollOffset {
 class Scroller {
 public:
     Scroller() noexcept = default;
+    /// Shares the map's points, and holds the options to their ranges.
     explicit Scroller(ScrollMap map, const ScrollOptions& options = {}) noexcept;
 
     /// Where the instant `time` is drawn at `now`.
@@ -92,6 +102,7 @@ public:
     /// A position or a length as a step from the hit line, in the direction of the options.
     [[nodiscard]] ScrollOffset offset(double position) const noexcept;
 
+    /// The chart's speeds.
     [[nodiscard]] const ScrollMap& map() const noexcept { return map_; }
     /// The options, held to their ranges.
     [[nodiscard]] const ScrollOptions& options() const noexcept { return options_; }

@@ -14,10 +14,11 @@ using BeatLength = std::chrono::duration<double, std::milli>;
 
 /// From `time` on, a beat lasts `beat`.
 struct TempoPoint {
-    GameTime time{};
+    GameTime time{};       ///< When the tempo takes over.
     BeatLength beat{1000}; ///< Finite and above 0.
 };
 
+/// How tempos become multipliers.
 struct TempoOptions {
     /// The greatest end time of any object. Later points are dropped, and do not sway the most common beat.
     std::optional<GameTime> end{};

@@ -7,7 +7,7 @@
 namespace legato::detail {
 
 /// `value` as a double holds it. The x87 keeps more digits, and -ffast-math cancels terms as if it kept all.
-inline double stored(double value) noexcept {
+inline double as_double(double value) noexcept {
 #if FLT_EVAL_METHOD != 0 || defined(__FAST_MATH__) || defined(_M_FP_FAST)
     const volatile double copy = value;
     return copy;
@@ -23,10 +23,12 @@ struct Distance {
 
     /// Knuth's two-sum: what the addition rounds away goes into `low`.
     friend Distance operator+(Distance a, double exact_step) noexcept {
-        const double step = stored(exact_step), sum = stored(a.high + step), taken = stored(sum - a.high);
-        return {sum, a.low + (stored(a.high - stored(sum - taken)) + stored(step - taken))};
+        const double step = as_double(exact_step), sum = as_double(a.high + step), taken = as_double(sum - a.high);
+        return {sum, a.low + (as_double(a.high - as_double(sum - taken)) + as_double(step - taken))};
     }
-    friend double operator-(Distance a, Distance b) noexcept { return stored(a.high - b.high) + stored(a.low - b.low); }
+    friend double operator-(Distance a, Distance b) noexcept {
+        return as_double(a.high - b.high) + as_double(a.low - b.low);
+    }
 };
 
 } // namespace legato::detail
