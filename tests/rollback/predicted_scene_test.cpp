@@ -79,6 +79,12 @@ TEST(PredictedScene, GlidesAcrossAJumpOfTheTicks) {
     EXPECT_NEAR(x_of(present, 1), 23, 1e-4);
 }
 
+TEST(PredictedScene, KeepsUpWithAServerThatRunsFast) {
+    Props present;
+    for (std::int64_t tick = 8; tick <= 160; tick += 8) show(present, tick - 7, tick, runner(present));
+    EXPECT_EQ(x_of(present, 1), 160);
+}
+
 // https://github.com/cBournhonesque/lightyear/issues/988
 TEST(PredictedScene, AReplayedRocketIsTheSameRocket) {
     Props present;

@@ -253,6 +253,7 @@ private:
         drawn.source = in_scene ? remote->source : Source::interpolated;
         drawn.from = in_scene ? remote->from : present_.time_of(moment.tick - 1);
         drawn.to = in_scene ? remote->to : present_.time_of(moment.tick);
+        drawn.at_rest = in_scene && remote->at_rest;
         drawn.orphaned = in_scene && remote->orphaned;
         entity.placed = false;
     }

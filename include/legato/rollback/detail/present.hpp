@@ -39,6 +39,7 @@ private:
     double slew_;
     Moment now_, before_;
     Duration elapsed_{};
+    double speed_ = 1; ///< Of the present in the last frame, and at least 1.
 };
 
 } // namespace legato::detail
