@@ -58,13 +58,18 @@ public:
 
     /// A state at `time` would only lengthen the last life, and would push no other life's end out of the ring.
     [[nodiscard]] bool can_append(GameTime time) const noexcept {
-        return time > open_at_ && !(ring_.full() && ring_[0].ends());
+        return time > open_at_ && (all_appended() || !(ring_.full() && ring_[0].ends()));
     }
 
     /// The usual push.
     void append(GameTime time, const State& state, Marks marks) {
         LEGATO_DEBUG_ASSERT(can_append(time), "only a state that lengthens a life can be appended");
-        if (ring_.full()) drop_oldest();
+        if (!all_appended()) [[unlikely]] {
+            if (ring_.full()) drop_oldest();
+            ++appended_;
+        } else {
+            ring_.drop_oldest(1);
+        }
         Record<State>& record = ring_.append(time);
         record.state = state;
         record.marks = marks;
@@ -141,7 +146,7 @@ public:
     void clear(std::size_t first = 0) noexcept {
         ring_.clear(first);
         dropped_ = {};
-        open_at_ = never;
+        refresh();
     }
 
     // Reading
@@ -230,7 +235,8 @@ public:
     }
 
 private:
-    /// What is remembered of the records that were dropped for want of room.
+    /// What is remembered of the records that were dropped for want of room. It leaves out those dropped unread, which
+    /// began and ended nothing.
     struct Dropped {
         GameTime newest = earliest_time;      ///< A write up to this time is stale.
         GameTime newest_sent = earliest_time; ///< The last of them that the game pushed.
@@ -241,7 +247,15 @@ private:
     [[nodiscard]] GameTime find_open_at() const noexcept {
         return ring_.empty() || ring_.back().ends() ? never : ring_.back().time;
     }
-    void refresh() noexcept { open_at_ = find_open_at(); }
+    /// Follows any change but an append.
+    void refresh() noexcept {
+        open_at_ = find_open_at();
+        appended_ = 0;
+    }
+
+    /// The ring is full of sent states of a life whose start has been dropped, so its oldest record can go unread.
+    /// When ids come in no order, that read would be the slowest part of a push: it misses every cache.
+    [[nodiscard]] bool all_appended() const noexcept { return !Growing<Slots> && appended_ > ring_.capacity(); }
 
     [[nodiscard]] Bracket<State> split_at(std::size_t passed) const noexcept {
         const Record<State>& a = ring_[passed == 0 ? 0 : passed - 1];
@@ -318,6 +332,7 @@ private:
 
     Ring<Slots> ring_;
     GameTime open_at_ = never;
+    std::uint32_t appended_ = 0; ///< Appends in a row, counted until `all_appended`.
     Dropped dropped_;
 };
 

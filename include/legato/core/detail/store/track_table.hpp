@@ -187,8 +187,9 @@ private:
         last_written_ = slot;
     }
 
-    /// A push that begins a life, comes late, or is repeated.
-    LEGATO_NOINLINE Outcome insert(auto& listener, Slot known, GameTime time, const Id& id, const State& state,
+    /// A push that begins a life, comes late, or is repeated. It takes copies, so that the usual push can keep the
+    /// game's values in registers.
+    LEGATO_NOINLINE Outcome insert(auto& listener, Slot known, GameTime time, Id id, State state,
                                    Marks marks) {
         return rewrite(listener, known, time, id, [&](Slot slot) {
             if (const GameTime previous = tracks_[slot].update_before(time); previous != never)
