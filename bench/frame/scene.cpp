@@ -6,8 +6,9 @@
 namespace legato::bench {
 namespace {
 
-/// The calls that the manual shows: a push for each entity, `end_snapshot`, `advance`, and `for_each` into the game's
-/// own array.
+/// The calls that the manual shows: a snapshot's pushes and `end_snapshot`, then `advance`, and `for_each` into the
+/// game's own array.
+template <bool OneByOne>
 class SceneKind {
 public:
     explicit SceneKind(const World& world, ReadMode mode = ReadMode::hold)
@@ -15,7 +16,11 @@ public:
           absent_{world.period() == 1 ? Absent::gone() : Absent::not_sent()} {}
 
     void push(GameTime stamp, std::span<const Unit> units) {
-        for (const Unit& unit : units) scene_.push(stamp, unit.id, {unit.position, unit.rotation});
+        const auto transform_of = [](const Unit& unit) { return Transform{unit.position, unit.rotation}; };
+        if constexpr (OneByOne)
+            for (const Unit& unit : units) scene_.push(stamp, unit.id, transform_of(unit));
+        else
+            scene_.push_all(stamp, units, &Unit::id, transform_of);
         scene_.end_snapshot(stamp, absent_);
     }
     void draw(GameTime time) {
@@ -31,19 +36,8 @@ protected:
     Absent absent_;
 };
 
-/// The same, with one call for each snapshot.
-class WholeSnapshots : public SceneKind {
-public:
-    using SceneKind::SceneKind;
-
-    void push(GameTime stamp, std::span<const Unit> units) {
-        const auto transform = [](const Unit& unit) { return Transform{unit.position, unit.rotation}; };
-        scene_.push_snapshot(stamp, units, &Unit::id, transform, absent_);
-    }
-};
-
 /// The calls of SceneKind, in a scene that bridges.
-class BridgingScene : public SceneKind {
+class BridgingScene : public SceneKind<false> {
 public:
     explicit BridgingScene(const World& world) : SceneKind{world, ReadMode::bridge} {}
 
@@ -53,10 +47,10 @@ public:
 };
 
 LEGATO_GUESSED_BENCHMARK(scene_bridge, BridgingScene);
-LEGATO_FRAME_BENCHMARK(scene, SceneKind);
-LEGATO_SHUFFLED_BENCHMARK(scene, SceneKind);
-LEGATO_FRAME_BENCHMARK(scene_whole, WholeSnapshots);
-LEGATO_SHUFFLED_BENCHMARK(scene_whole, WholeSnapshots);
+LEGATO_FRAME_BENCHMARK(scene, SceneKind<false>);
+LEGATO_SHUFFLED_BENCHMARK(scene, SceneKind<false>);
+LEGATO_FRAME_BENCHMARK(scene_one_by_one, SceneKind<true>);
+LEGATO_SHUFFLED_BENCHMARK(scene_one_by_one, SceneKind<true>);
 
 } // namespace
 } // namespace legato::bench

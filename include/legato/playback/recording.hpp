@@ -8,6 +8,7 @@
 #include <legato/playback/detail/time_index.hpp>
 #include <legato/playback/recording_options.hpp>
 
+#include <functional>
 #include <memory_resource>
 #include <optional>
 
@@ -45,8 +46,11 @@ public:
     }
     /// As in a Scene.
     template <class Items, class IdOf, class StateOf>
-    Outcome push_snapshot(Stamp stamp, const Items& items, IdOf id_of, StateOf state_of, Absent absent) {
-        return detail::push_snapshot(*this, stamp, items, id_of, state_of, absent);
+    Outcome push_all(Stamp stamp, const Items& items, IdOf id_of, StateOf state_of) {
+        Outcome worst = Outcome::added;
+        for (const auto& item : items)
+            worst = (std::max)(worst, push(stamp, std::invoke(id_of, item), std::invoke(state_of, item)));
+        return worst;
     }
     /// As in a Scene.
     Outcome push_event(Stamp stamp, EventId id, const Event& event, const std::optional<Id>& owner = {}) {

@@ -33,6 +33,14 @@ public:
         return table.push(playhead, stamp, id, state, marks);
     }
 
+    /// `push` for each item of a packet, and faster, most of all when the order of ids varies. `id_of` and `state_of`
+    /// are members of an item, or functions of one. It gives the worst Outcome, which is `accepted` only if all were.
+    template <class Items, class IdOf, class StateOf>
+    Outcome push_all(Stamp stamp, const Items& items, IdOf id_of, StateOf state_of) {
+        auto& [table, playhead] = parts_.made();
+        return table.push_all(playhead, stamp, items, id_of, state_of);
+    }
+
     /// The entity died or left the area of interest. It is drawn until its time reaches `stamp`.
     /// A state with the same stamp is its last; one with a later stamp begins another life.
     Outcome despawn(Stamp stamp, const Id& id) {
@@ -45,13 +53,6 @@ public:
     Outcome end_snapshot(Stamp stamp, Absent absent) {
         auto& [table, playhead] = parts_.made();
         return table.end_snapshot(playhead, stamp, absent);
-    }
-
-    /// A whole snapshot: `push` for each item, then `end_snapshot`. `id_of` and `state_of` are members of an item, or
-    /// functions of one. It gives the Outcome of the first push that was refused, or else that of the end.
-    template <class Items, class IdOf, class StateOf>
-    Outcome push_snapshot(Stamp stamp, const Items& items, IdOf id_of, StateOf state_of, Absent absent) {
-        return detail::push_snapshot(*this, stamp, items, id_of, state_of, absent);
     }
 
     /// An event comes out once for each `id`, however often it is pushed. With an owner, it keeps that entity's time.

@@ -90,7 +90,14 @@ constexpr Source read_state(State& out, Bracket<State> around, GameTime time, Re
     return Source::interpolated;
 }
 
-/// The same, with the stamps that were used.
+/// `read_state` would do no more than `mix_into`, from one snapshot to the other.
+template <const auto& Rules, class State>
+constexpr bool blends_freely(Bracket<State> around, GameTime time) {
+    const auto [a, b] = around;
+    return b != nullptr && a->time < time && !a->marks.at_rest && !b->marks.at_rest && joined<Rules>(*a, *b);
+}
+
+/// `read_state`, with the stamps that were used.
 template <const auto& Rules, class State>
 LEGATO_FLATTEN constexpr void read_sample(Sample<State>& out, Bracket<State> around, GameTime time,
                                           ReadOptions<State> options = {}) {

@@ -7,6 +7,7 @@
 // baseline. Such records are inferred again when late data comes before them. So what a track says depends on what has
 // arrived, and never on the order.
 
+#include <legato/core/detail/base/prefetch.hpp>
 #include <legato/core/detail/store/read.hpp>
 #include <legato/core/detail/store/snapshot_ends.hpp>
 
@@ -59,6 +60,11 @@ public:
     /// A state at `time` would only lengthen the last life, and would push no other life's end out of the ring.
     [[nodiscard]] bool can_append(GameTime time) const noexcept {
         return time > open_at_ && (all_appended() || !(ring_.full() && ring_[0].ends()));
+    }
+
+    /// Asks the processor for the memory that `append` will write.
+    LEGATO_INLINE void prefetch_next() const noexcept {
+        if constexpr (!Growing<Slots>) prefetch(ring_[ring_.size()]);
     }
 
     /// The usual push.

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <functional>
+#include <iterator>
 
 namespace legato::detail {
 
@@ -99,17 +100,35 @@ public:
         if (const Outcome timely = admit(listener, stamp, Write::snapshot); !accepted(timely))
             return counts_.count(timely);
 
-        const GameTime time = stamp.time;
         const Slot slot = ids_.find_next(id);
-        if (slot == no_slot || time <= newest_end_ || !tracks_[slot].can_append(time)) [[unlikely]]
-            return counts_.count(insert(listener, slot, time, id, state, marks));
-
-        if (!listener.has_room(*this, slot, 1)) return counts_.count(Outcome::full);
-        listener.on_update(*this, slot, tracks_[slot].open_at(), time);
-        tracks_[slot].append(time, state, marks);
-        note_write(slot, time);
-        listener.on_append(*this, slot, time);
+        if (stamp.time <= newest_end_ || !try_append(listener, slot, stamp.time, state, marks)) [[unlikely]]
+            return counts_.count(insert(listener, slot, stamp.time, id, state, marks));
+        note_write(slot, stamp.time);
         return Outcome::added;
+    }
+
+    /// `push` for each item, for a listener whose `admit_stamp` takes every stamp. Gives the worst of the Outcomes.
+    /// With ids in no order, a push waits for three misses of the cache in turn: for its slot, its track and its
+    /// record. So this takes the items in blocks, and asks for each of the three for a whole block at once.
+    template <class Items>
+    LEGATO_FLATTEN Outcome push_all(auto& listener, Stamp stamp, const Items& items, auto& id_of, auto& state_of) {
+        const bool in_order = follow(listener, stamp) && stamp.time > newest_end_;
+        std::array<Slot, push_block> found{};
+        Outcome worst = Outcome::added;
+        for (auto item = std::begin(items); item != std::end(items);) {
+            const std::size_t count = look_ahead(item, std::end(items), id_of, found);
+            std::size_t done = 0;
+            for (; in_order && done < count; ++done, ++item) {
+                const State& state = std::invoke(state_of, *item);
+                if (!is_finite<State, Rules>(state) || !try_append(listener, found[done], stamp.time, state, {})) break;
+            }
+            if (done > 0) note_write(found[done - 1], stamp.time);
+            // Any other push may free slots, so the rest of the block finds its own.
+            for (; done < count; ++done, ++item)
+                worst = (std::max)(worst,
+                                   push_one(listener, stamp, std::invoke(id_of, *item), std::invoke(state_of, *item)));
+        }
+        return worst;
     }
 
     Outcome despawn(auto& listener, Stamp stamp, const Id& id) {
@@ -173,6 +192,38 @@ public:
     }
 
 private:
+    /// Items that `push_all` looks up at once: more than the misses that a core can have in flight.
+    static constexpr std::size_t push_block = 32;
+
+    /// Finds the slots of up to a block of items, and tells how many.
+    template <class Iterator, class End>
+    std::size_t look_ahead(Iterator item, End end, auto& id_of, std::array<Slot, push_block>& found) {
+        std::size_t count = 0;
+        for (; count < push_block && item != end; ++count, ++item)
+            found[count] = ids_.find_next(std::invoke(id_of, *item));
+        if (found[count - 1] - found[0] == count - 1) return count; // A straight run needs no hints.
+        for (std::size_t i = 0; i < count; ++i)
+            if (found[i] != no_slot) prefetch(tracks_[found[i]]);
+        for (std::size_t i = 0; i < count; ++i)
+            if (found[i] != no_slot) tracks_[found[i]].prefetch_next();
+        return count;
+    }
+
+    LEGATO_NOINLINE LEGATO_FLATTEN Outcome push_one(auto& listener, Stamp stamp, const Id& id, const State& state) {
+        return push(listener, stamp, id, state, {});
+    }
+
+    /// The usual push: a known id gets a newer state, after the last end of a snapshot. False for any other.
+    bool try_append(auto& listener, Slot slot, GameTime time, const State& state, Marks marks) {
+        if (slot == no_slot) return false;
+        auto& track = tracks_[slot];
+        if (!track.can_append(time) || !listener.has_room(*this, slot, 1)) return false;
+        listener.on_update(*this, slot, track.open_at(), time);
+        track.append(time, state, marks);
+        listener.on_append(*this, slot, time);
+        return true;
+    }
+
     LEGATO_NOINLINE void clear(auto& listener) {
         listener.on_clear(*this);
         ids_.clear();
@@ -189,8 +240,7 @@ private:
 
     /// A push that begins a life, comes late, or is repeated. It takes copies, so that the usual push can keep the
     /// game's values in registers.
-    LEGATO_NOINLINE Outcome insert(auto& listener, Slot known, GameTime time, Id id, State state,
-                                   Marks marks) {
+    LEGATO_NOINLINE Outcome insert(auto& listener, Slot known, GameTime time, Id id, State state, Marks marks) {
         return rewrite(listener, known, time, id, [&](Slot slot) {
             if (const GameTime previous = tracks_[slot].update_before(time); previous != never)
                 listener.on_update(*this, slot, previous, time);
@@ -281,18 +331,5 @@ private:
     OutcomeCounts counts_;
     std::uint64_t unknown_baselines_ = 0;
 };
-
-/// Pushes each item into a store, and ends the snapshot. Gives the first refusal, or else the Outcome of the end.
-template <class Store, class Items, class IdOf, class StateOf>
-LEGATO_FLATTEN Outcome push_snapshot(Store& store, Stamp stamp, const Items& items, IdOf& id_of, StateOf& state_of,
-                                     Absent absent) {
-    Outcome refusal = Outcome::added;
-    for (const auto& item : items) {
-        const Outcome outcome = store.push(stamp, std::invoke(id_of, item), std::invoke(state_of, item));
-        if (!accepted(outcome) && accepted(refusal)) refusal = outcome;
-    }
-    const Outcome end = store.end_snapshot(stamp, absent);
-    return accepted(refusal) ? end : refusal;
-}
 
 } // namespace legato::detail

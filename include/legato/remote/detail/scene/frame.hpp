@@ -6,6 +6,7 @@
 #include <legato/remote/detail/bridge/group_foresight.hpp>
 #include <legato/remote/detail/path_glide.hpp>
 #include <legato/remote/detail/scene/riders.hpp>
+#include <legato/remote/detail/scene/steady_run.hpp>
 
 namespace legato::detail {
 
@@ -124,6 +125,12 @@ private:
         };
         std::size_t later = 0; // The last entity's records after its time: the guess for the next one.
         for (Slot slot = 0, extent = table.ids().extent(); slot < extent; ++slot) {
+            if constexpr (!has_parent) {
+                const auto pace_of = [members = members_.data()](Slot other) { return members[other].pace; };
+                if (!smooths_ && mode != ReadMode::newest && lives.shown(slot))
+                    slot = steady_.draw(table, lives, groups, slot, pace_of, reach(mode), counts);
+                if (slot == extent) break;
+            }
             Drawn<State>& drawn = lives.drawn(slot);
             const TimeStep step = step_of(lives, groups, slot);
             drawn.time = step.now;
@@ -213,6 +220,7 @@ private:
 
     std::pmr::vector<Membership> members_;
     Riders<Id, State, Rules> riders_;
+    SteadyRun<Id, State, Rules> steady_;
     std::pmr::vector<PathGlide<State, Rules>> glides_; ///< Empty without smoothing.
     Bridges<State, Rules> bridges_;                    ///< Empty until a frame bridges.
     BridgeFrame bridge_frame_;

@@ -20,9 +20,10 @@ class Lives {
 
 public:
     Lives(std::size_t max_entities, std::pmr::memory_resource* memory)
-        : presence_{memory}, reported_{memory}, drawn_{memory}, dead_{memory}, changes_{memory},
+        : presence_{memory}, next_change_{memory}, reported_{memory}, drawn_{memory}, dead_{memory}, changes_{memory},
           pending_despawns_{memory}, max_entities_{max_entities} {
         presence_.reserve(max_entities);
+        next_change_.reserve(max_entities);
         reported_.reserve(max_entities);
         drawn_.reserve(max_entities);
         dead_.reserve(max_entities);
@@ -30,7 +31,7 @@ public:
         changes_.reserve(4 * max_entities); // Two for each entity, and two for each life that was never drawn.
     }
 
-    [[nodiscard]] bool shown(Slot slot) const noexcept { return presence_[slot].shown; }
+    [[nodiscard]] bool shown(Slot slot) const noexcept { return presence_[slot] == Presence::on_screen; }
     /// Gives `no_slot` for one that is not on screen.
     [[nodiscard]] Slot if_shown(Slot slot) const noexcept { return slot != no_slot && shown(slot) ? slot : no_slot; }
     /// The life that is shown.
@@ -53,17 +54,20 @@ public:
 
     void open(Slot slot) {
         renew(presence_, slot);
+        renew(next_change_, slot);
         renew(reported_, slot);
         renew(drawn_, slot);
+        recheck(slot);
     }
 
     /// The slot's lives may have changed, so the next frame looks at them again.
-    void recheck(Slot slot) noexcept { presence_[slot].next_change = earliest_time; }
+    void recheck(Slot slot) noexcept { next_change_[slot] = earliest_time; }
 
     /// Forgets every entity. The next frame reports the despawn of those that were on screen.
     void clear(const Table& table) {
         for (Slot slot = 0; slot < table.ids().extent(); ++slot)
-            if (const Drawn<State>& last = drawn_[slot]; std::exchange(presence_[slot].shown, false))
+            if (const Drawn<State>& last = drawn_[slot];
+                std::exchange(presence_[slot], Presence::off_screen) == Presence::on_screen)
                 pending_despawns_.push_back(
                     {ChangeKind::despawn, table.ids()[slot], last.time, last.spawned, last.state});
         dead_.clear();
@@ -87,13 +91,13 @@ public:
 
     /// The slot is on screen, and no life of it begins or ends up to `time`. So it is for most slots in most frames.
     [[nodiscard]] bool steady(Slot slot, GameTime time) const noexcept {
-        return presence_[slot].shown && time < presence_[slot].next_change;
+        return shown(slot) && time < next_change_[slot];
     }
 
     /// Moves a slot that is in use through `step`, and tells whether a life came on screen. It may free the slot.
     LEGATO_NOINLINE bool advance(Table& table, Slot slot, TimeStep step) {
         const std::size_t reported = changes_.size();
-        if (step.now >= presence_[slot].next_change) report_changes(table, slot, step);
+        if (step.now >= next_change_[slot]) report_changes(table, slot, step);
         if (!shown(slot)) release_if_dead(table, slot, step.now);
         return shown(slot) && changes_.size() > reported;
     }
@@ -106,16 +110,12 @@ public:
             LEGATO_ASSERT(table.ids().used(slot), "a free slot is on screen");
             LEGATO_ASSERT(drawn_[slot].source != Source::none, "an entity is on screen and was never drawn");
             LEGATO_ASSERT(drawn_[slot].spawned >= reported_[slot].last_end, "two lives of one id overlap");
-            LEGATO_ASSERT(presence_[slot].next_change <= reported_[slot].shown_until, "a despawn would be missed");
+            LEGATO_ASSERT(next_change_[slot] <= reported_[slot].shown_until, "a despawn would be missed");
         }
     }
 
 private:
-    /// What every frame asks of every slot.
-    struct Presence {
-        GameTime next_change = earliest_time; ///< No life begins or ends before this time.
-        bool shown = false;
-    };
+    enum class Presence : std::uint8_t { off_screen, on_screen };
 
     struct Reported {
         GameTime last_end = earliest_time; ///< Of the last despawn that the game was told of.
@@ -136,7 +136,7 @@ private:
         track.for_each_life([&](Life life) {
             if (!next_change) next_change = pass_life(table, slot, life, step);
         });
-        presence_[slot].next_change = next_change.value_or(never);
+        next_change_[slot] = next_change.value_or(never);
     }
 
     /// Reports as much of one life as has happened. Gives the time of its next change, or nothing if it is over.
@@ -160,14 +160,14 @@ private:
     }
 
     void spawn(const Table& table, Slot slot, Life life) {
-        presence_[slot].shown = true;
+        presence_[slot] = Presence::on_screen;
         drawn_[slot].spawned = life.start;
         drawn_[slot].state = table.track(slot).first_of(life)->state;
         changes_.push_back({ChangeKind::spawn, table.ids()[slot], life.start, life.start, drawn_[slot].state});
     }
 
     void despawn(const Table& table, Slot slot, GameTime time) {
-        presence_[slot].shown = false;
+        presence_[slot] = Presence::off_screen;
         reported_[slot].last_end = time;
         const Drawn<State>& drawn = drawn_[slot];
         const Record<State>* last = table.track(slot).last_of({drawn.spawned, time});
@@ -177,7 +177,7 @@ private:
 
     /// Off screen, with no life to come, and with no write since the frame that found it so.
     [[nodiscard]] bool is_dead(const Table& table, Slot slot) const noexcept {
-        return !shown(slot) && presence_[slot].next_change == never && table.track(slot).records().back().ends();
+        return !shown(slot) && next_change_[slot] == never && table.track(slot).records().back().ends();
     }
 
     void release_if_dead(Table& table, Slot slot, GameTime now) {
@@ -196,9 +196,12 @@ private:
         table.erase(slot);
     }
 
+    // One element for each slot. Every frame reads the first two for all slots, so they lie apart from the rest.
     std::pmr::vector<Presence> presence_;
+    std::pmr::vector<GameTime> next_change_; ///< No life begins or ends before this time.
     std::pmr::vector<Reported> reported_;
     std::pmr::vector<Drawn<State>> drawn_;
+
     std::pmr::vector<std::pair<GameTime, Slot>> dead_; ///< As of the last frame, with when each died.
     std::pmr::vector<Change<Id, State>> changes_;
     std::pmr::vector<Change<Id, State>> pending_despawns_; ///< Of a timeline that ended since the last frame.

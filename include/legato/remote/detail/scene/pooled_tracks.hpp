@@ -47,6 +47,11 @@ public:
         return tracks_[slot].life_start(time);
     }
 
+    /// The first slot of the next tile. Up to there, a slot's record in any row directly follows its neighbour's.
+    [[nodiscard]] static constexpr Slot tile_end(Slot slot) noexcept {
+        return static_cast<Slot>((slot / tile_width + 1) * tile_width);
+    }
+
     /// The track starts in the row that `neighbour` has just written, so that the two go round together.
     void open(Slot slot, Slot neighbour) {
         std::size_t row = 0;
