@@ -125,7 +125,7 @@ private:
         };
         std::size_t later = 0; // The last entity's records after its time: the guess for the next one.
         for (Slot slot = 0, extent = table.ids().extent(); slot < extent; ++slot) {
-            if constexpr (!has_parent) {
+            if constexpr (!has_parent && !Bridging) {
                 const auto pace_of = [members = members_.data()](Slot other) { return members[other].pace; };
                 if (!smooths_ && mode != ReadMode::newest && lives.shown(slot))
                     slot = steady_.draw(table, lives, groups, slot, pace_of, reach(mode), counts);

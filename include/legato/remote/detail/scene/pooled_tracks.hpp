@@ -29,12 +29,16 @@ struct Column {
 template <class State>
 class PooledTracks {
     using Slots = Column<Record<State>>;
-    /// Entities in a tile. Wider tiles give the prefetcher longer runs, and spread a few entities over more pages.
-    static constexpr std::size_t tile_width = 128;
+    /// The size that a tile aims for. Wider tiles give the processor's prefetcher longer runs. But where the system
+    /// uses huge pages, one entity makes its whole tile resident.
+    static constexpr std::size_t tile_bytes = std::size_t{1} << 20;
 
 public:
     PooledTracks(std::size_t max_entities, std::size_t capacity, std::pmr::memory_resource* memory)
-        : block_{nullptr, {memory, max_entities, capacity}}, tracks_{memory} {
+        : block_{nullptr,
+                 {memory, max_entities, capacity,
+                  (std::max)(tile_bytes / sizeof(Record<State>) / capacity, std::size_t{16})}},
+          tracks_{memory} {
         LEGATO_ASSERT(capacity <= SIZE_MAX / sizeof(Record<State>) / max_entities,
                       "max_entities * capacity snapshots do not fit in the address space");
         block_.reset(std::pmr::polymorphic_allocator<Record<State>>{memory}.allocate(max_entities * capacity));
@@ -48,8 +52,9 @@ public:
     }
 
     /// The first slot of the next tile. Up to there, a slot's record in any row directly follows its neighbour's.
-    [[nodiscard]] static constexpr Slot tile_end(Slot slot) noexcept {
-        return static_cast<Slot>((slot / tile_width + 1) * tile_width);
+    [[nodiscard]] Slot tile_end(Slot slot) const noexcept {
+        const auto width = static_cast<Slot>(block_.get_deleter().tile_width);
+        return (slot / width + 1) * width;
     }
 
     /// The track starts in the row that `neighbour` has just written, so that the two go round together.
@@ -72,7 +77,7 @@ private:
     /// The shape of the block, and its deleter.
     struct Layout {
         std::pmr::memory_resource* memory;
-        std::size_t columns, rows;
+        std::size_t columns, rows, tile_width;
         std::size_t made = 0; ///< The columns whose records have been constructed.
 
         [[nodiscard]] Slots column(Record<State>* block, std::size_t index) const noexcept {

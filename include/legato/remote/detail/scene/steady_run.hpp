@@ -61,30 +61,24 @@ private:
         const Between at = between(from, to, step.now);
         const std::size_t pace = pace_of(slot), next_row = leader.slot(leader.size());
 
-        const auto follows = [&](Slot other) {
-            const auto& records = table.track(other).records();
-            if (pace_of(other) != pace || !keeps_step(lives, other, step) || records.size() <= later ||
-                records.slot(records.size()) != next_row)
-                return false;
-            const Record<State>&older = a[other - slot], &newer = b[other - slot];
-            return older.time == from && newer.time == to && older.has_state() && newer.has_state() &&
-                   blends_freely<Rules, State>({&older, &newer}, step.now);
-        };
-        const Slot limit = (std::min)(table.ids().extent(), PooledTracks<State>::tile_end(slot));
-        Slot end = slot;
-        do {
-            Drawn<State>& drawn = lives.drawn(end);
+        for (const Slot end = (std::min)(table.ids().extent(), table.storage().tile_end(slot));;) {
+            Drawn<State>& drawn = lives.drawn(slot);
             drawn.source = Source::interpolated;
             drawn.from = from;
             drawn.to = to;
             drawn.time = step.now;
             drawn.at_rest = false;
-        } while (++end < limit && follows(end));
+            mix_into<Rules>(drawn.state, a->state, b->state, at);
 
-        // A loop of its own is short enough for the processor to overlap several blends.
-        Drawn<State>* drawn = &lives.drawn(slot);
-        for (Slot i = 0; i < end - slot; ++i) mix_into<Rules>(drawn[i].state, a[i].state, b[i].state, at);
-        return end;
+            if (++slot == end || pace_of(slot) != pace || !keeps_step(lives, slot, step)) return slot;
+            const auto& records = table.track(slot).records();
+            if (records.size() <= later || records.slot(records.size()) != next_row) return slot;
+            ++a;
+            ++b;
+            if (a->time != from || b->time != to || !a->has_state() || !b->has_state() ||
+                !blends_freely<Rules, State>({a, b}, step.now))
+                return slot;
+        }
     }
 
     std::size_t later_ = 0; ///< The guess for `Track::around`.
