@@ -4,6 +4,7 @@
 #include <legato/core/detail/base/saturate.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace legato::detail {
 namespace {
@@ -15,6 +16,25 @@ constexpr Duration important_span = std::chrono::milliseconds{20};
 FrameWalk::FrameWalk(bool live, bool frame_accurate, std::size_t max_frames, std::pmr::memory_resource* memory)
     : frames_{memory}, max_frames_{max_frames}, live_{live}, frame_accurate_{frame_accurate} {
     LEGATO_ASSERT(max_frames > 0, "ReplayCursor's max_frames must be at least 1");
+}
+
+FrameWalk::FrameWalk(FrameWalk&& other) noexcept : frames_{std::move(other.frames_)} { take_place(other); }
+
+FrameWalk& FrameWalk::operator=(FrameWalk&& other) noexcept {
+    frames_ = std::move(other.frames_);
+    take_place(other);
+    return *this;
+}
+
+void FrameWalk::take_place(FrameWalk& other) noexcept {
+    max_frames_ = other.max_frames_;
+    passed_ = other.passed_;
+    came_from_ = other.came_from_;
+    came_to_ = other.came_to_;
+    time_ = other.time_;
+    live_ = other.live_;
+    frame_accurate_ = other.frame_accurate_;
+    other.restart();
 }
 
 FrameWalk::Placement FrameWalk::insert(GameTime time, bool important) {

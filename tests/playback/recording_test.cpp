@@ -15,15 +15,15 @@ using namespace std::chrono_literals;
 using ActorRecording = Recording<int, Actor, int>;
 
 constexpr GameTime at(std::int64_t milliseconds) { return GameTime{1ms * milliseconds}; }
-constexpr RecordingOptions modest{.max_entities = 64, .max_events = 1000};
+constexpr RecordingOptions modest{.max_entities = 64, .max_events = 1000, .place_orphans = true};
 
-/// Orphans are left out: a scene keeps their last pose, which a recording cannot know.
-using Picture = std::map<int, std::pair<Actor, GameTime>>;
+/// Each entity's state, when it spawned, and whether it is an orphan.
+using Picture = std::map<int, std::tuple<Actor, GameTime, bool>>;
 
 Picture picture(const ActorRecording& recording, GameTime time) {
     Picture drawn;
     recording.for_each(time, [&](int id, const Actor& actor, const Drawn<Actor>& how) {
-        drawn[id] = {how.orphaned ? Actor{} : actor, how.spawned};
+        drawn[id] = {actor, how.spawned, how.orphaned};
     });
     return drawn;
 }
@@ -34,11 +34,13 @@ TEST(Recording, ShowsWhatASceneShowedWhateverTheOrderOfWritesAndReads) {
         Scene<int, Actor, int> scene{{.max_entities = 16, .capacity = 128}};
         for (const Packet& packet : packets) packet.deliver(scene);
         std::vector<std::pair<GameTime, Picture>> frames;
-        for (GameTime time = at(-20); time < at(5100); time += 13ms) {
+        for (GameTime time = at(-25); time < at(5100); time += 12500us) {
+            scene.advance(time -
+                          1ns); // An orphan keeps the pose of its last frame, so draw the instant before it is one.
             scene.advance(time);
             Picture& drawn = frames.emplace_back(time, Picture{}).second;
             scene.for_each([&](int id, const Actor& actor, const Drawn<Actor>& how) {
-                drawn[id] = {how.orphaned ? Actor{} : actor, how.spawned};
+                drawn[id] = {actor, how.spawned, how.orphaned};
             });
         }
 
@@ -207,6 +209,7 @@ TEST(Recording, AnyCallsKeepItFiniteAndItsChangesTrue) {
         if (seed % 3 != 0) options.keep = seed % 3 == 1 ? Duration{seed} : Duration::max();
         ActorRecording recording{options};
         for (; step < 400; ++step) {
+            detail::validate(recording);
             switch (below(7)) {
             case 0: recording.despawn(time(), below(7)); break;
             case 1: recording.end_snapshot(time(), {static_cast<Absent::Meaning>(below(3)), time()}); break;
@@ -217,7 +220,8 @@ TEST(Recording, AnyCallsKeepItFiniteAndItsChangesTrue) {
                 recording.for_each_change(
                     from, to, [&](const auto& change) { alive += change.kind == ChangeKind::spawn ? 1 : -1; });
                 ASSERT_EQ(alive, std::ssize(picture(recording, to)));
-                for (const auto& [id, drawn] : picture(recording, to)) ASSERT_TRUE(std::isfinite(drawn.first.x));
+                for (const auto& [id, drawn] : picture(recording, to))
+                    ASSERT_TRUE(std::isfinite(std::get<Actor>(drawn).x));
                 break;
             }
             default: recording.push(time(), below(7), {values[random() % 5], below(7), below(2)});

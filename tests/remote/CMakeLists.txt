@@ -3,4 +3,5 @@ legato_test(remote SOURCES
     remote_view_test.cpp
     riders_test.cpp
     scene_property_test.cpp
+    scene_store_test.cpp
     scene_test.cpp)

@@ -30,6 +30,7 @@ std::vector<Frame> play(const std::vector<Packet>& packets, const SceneOptions& 
         for (; !in_flight.empty() && in_flight.begin()->first <= now; in_flight.erase(in_flight.begin()))
             in_flight.begin()->second->deliver(scene);
         scene.advance(now - 1s);
+        if (frames.size() % 16 == 0) detail::validate(scene);
 
         Frame& frame = frames.emplace_back();
         scene.for_each([&](int id, const Actor& actor, const Drawn<Actor>& drawn) {
@@ -135,6 +136,7 @@ TEST(SceneProperty, AnyCallsKeepItFiniteBoundedAndPaired) {
             for (; step < 1000; ++step) {
                 epoch += below(300) == 0 ? 1U : 0U;
                 const Stamp stamp{time(), epoch - (below(20) == 0 ? 1U : 0U)};
+                detail::validate(scene);
                 switch (below(9)) {
                 case 0: scene.despawn(stamp, below(7)); break;
                 case 1: scene.end_snapshot(stamp, {static_cast<Absent::Meaning>(below(3)), time()}); break;

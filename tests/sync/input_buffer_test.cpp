@@ -162,5 +162,18 @@ TEST(InputBuffer, SurvivesAnyCalls) {
     }
 }
 
+TEST(MovedFrom, AnInputBufferIsEmptyAndWorksAgain) {
+    InputBuffer<int> buffer;
+    buffer.push(GameTime{}, 0, 5);
+    InputBuffer<int> kept = std::move(buffer);
+    EXPECT_EQ(kept.take(0).input, 5);
+    // NOLINTBEGIN(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+    EXPECT_EQ(buffer.take(0).source, InputSource::idle);
+    EXPECT_EQ(buffer.push(GameTime{}, 1, 6), Outcome::added);
+    EXPECT_EQ(buffer.take(1).input, 6);
+    EXPECT_EQ(buffer.stats().buffered, 0U);
+    // NOLINTEND(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+}
+
 } // namespace
 } // namespace legato::test

@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <map>
 
 namespace legato::test {
 namespace {
@@ -220,6 +221,57 @@ TEST(LagCompensator, PlacesARiderByWhereItsPlatformWas) {
     EXPECT_FALSE(then.sample(4));
 }
 
+TEST(LagCompensator, PlacesOrphansOnRequestAndTellsAVisitorHow) {
+    LagCompensator<int, Ship> past{{.rate = TickRate{20}, .max_entities = 4, .place_orphans = true}};
+    past.push(at(0ms), 1, {.x = 100});
+    past.push(at(0ms), 2, {.x = 2, .parent = 1});
+    past.push(at(20ms), 3, {.x = 0.5, .parent = 2});
+    past.despawn(at(50ms), 1);
+    std::map<int, std::tuple<double, bool, GameTime>> seen;
+    past.rewind(at(100ms), at(60ms)).for_each([&](int id, const Ship& ship, const Drawn<Ship>& how) {
+        seen[id] = {ship.x, how.orphaned, how.spawned};
+    });
+    EXPECT_EQ(seen, (decltype(seen){{2, {102, true, at(0ms)}}, {3, {102.5, false, at(20ms)}}}));
+}
+
+TEST(LagCompensator, AgreesWithACurvedSceneWhenOnlyTheRiderOrOnlyItsPlatformHasRested) {
+    constexpr static auto curved = hermite(rules_of<Ship>);
+    for (const int resting : {1, 2}) {
+        LagCompensator<int, Ship, curved> past{{.rate = TickRate{10}, .max_entities = 2}};
+        Scene<int, Ship, NoEvent, curved> scene{{.max_entities = 2}};
+        for (int tick = 0; tick < 3; ++tick) {
+            const GameTime time = at(tick * 100ms);
+            for (const int id : {1, 2}) {
+                const double moves = id == resting ? tick / 2 : tick; // NOLINT(bugprone-integer-division)
+                const Ship ship{.x = moves * moves, .speed = 30 * moves, .parent = id - 1};
+                past.push(time, id, ship);
+                if (id != resting || tick != 1) scene.push(time, id, ship);
+            }
+            scene.end_snapshot(time, Absent::unchanged_since(time - 100ms));
+        }
+        scene.advance(at(150ms));
+        const Drawn<Ship>& drawn = *scene.find(2);
+        EXPECT_EQ(past.rewind(at(200ms), drawn).sample(2)->state, drawn.state);
+        EXPECT_NE(past.rewind(at(200ms), {drawn.time, drawn.from, drawn.to}).sample(2)->state, drawn.state);
+    }
+}
+
+TEST(LagCompensator, NeverTrustsHistoryThatIsGone) {
+    Past past{{.rate = TickRate{10}, .max_entities = 2}}; // It keeps 9 states, and the server runs five times as fast.
+    for (int tick = 0; tick <= 100; ++tick) past.push(at(tick * 20ms), 1, tick);
+    const auto then = past.rewind(at(2s), at(1700ms));
+    EXPECT_EQ(then.trust(), Trust::short_history);
+    EXPECT_EQ(std::pair(then.sample(1)->state, then.sample(1)->source), std::pair(92.0, Source::clamped));
+    EXPECT_EQ(past.rewind(at(2s), {at(1850ms), at(1800ms), at(1900ms)}).trust(), Trust::time_only);
+    EXPECT_EQ(past.rewind(at(2s), at(1840ms)).trust(), Trust::full);
+
+    past = Past{{.rate = rate, .max_entities = 2}};
+    past.push(at(0ms), 1, 0);
+    past.despawn(at(100ms), 1);
+    past.push(at(8760h), 2, 0); // A false stamp makes it forget the dead.
+    EXPECT_EQ(past.rewind(at(200ms), at(50ms)).trust(), Trust::short_history);
+}
+
 TEST(LagCompensator, NothingAllocates) {
     Past past = recorded(line);
     double sum = 0;
@@ -248,6 +300,7 @@ TEST(LagCompensator, SurvivesAnyCalls) {
             if (random.chance(0.1)) past.despawn(wander(random, time, 10ms), any_id());
             const auto then = past.rewind(time, {wander(random, before, 5ms), before, time});
             ASSERT_LE(then.time(), time);
+            detail::validate(past);
             then.for_each([](int, const Ship& ship) { ASSERT_TRUE(std::isfinite(ship.x)); });
         }
     }

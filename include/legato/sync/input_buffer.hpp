@@ -67,7 +67,7 @@ public:
     explicit InputBuffer(const InputBufferOptions& options,
                          std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : rate_{options.rate}, max_repeats_{rate_.tick_at(GameTime{options.max_repeat})}, arrivals_{rate_},
-          slots_{memory} {
+          slots_{memory}, capacity_{options.capacity} {
         LEGATO_ASSERT(options.capacity >= 1 && options.capacity <= 65'536,
                       "an InputBuffer's capacity must be from 1 to 65,536");
         LEGATO_ASSERT(options.max_repeat >= Duration::zero(), "max_repeat must not be negative");
@@ -80,6 +80,7 @@ public:
     /// Unlike other refusals, `stale` and `premature` leave a trace: the packet's inputs that fit are kept, and its
     /// arrival is reported, since that is how the client learns that it is out of step.
     Outcome push(GameTime now, std::int64_t first, std::span<const Input> inputs) {
+        restore();
         const std::int64_t end = detail::add(first, static_cast<std::int64_t>(inputs.size()));
         if (inputs.empty() || end == INT64_MAX) return Outcome::invalid;
         const auto input_of = [&](std::int64_t tick) -> const Input& {
@@ -102,6 +103,7 @@ public:
     /// The input to simulate `tick` with. Call it once for each tick, in order. The inputs of skipped ticks are
     /// dropped. If the server's ticks start anew, call reset() first.
     [[nodiscard]] TickInput<Input> take(std::int64_t tick) {
+        restore();
         if (next_ == tick)
             release(slot_of(tick), tick);
         else
@@ -141,6 +143,13 @@ private:
         Input input{};
     };
 
+    /// A move takes the slots. What it leaves starts afresh when it is next used.
+    void restore() {
+        if (!slots_.empty()) return;
+        slots_.resize(capacity_);
+        reset();
+    }
+
     [[nodiscard]] std::int64_t capacity() const noexcept { return static_cast<std::int64_t>(slots_.size()); }
     [[nodiscard]] Slot& slot_of(std::int64_t tick) noexcept {
         const std::int64_t place = tick % capacity();
@@ -177,6 +186,7 @@ private:
     std::int64_t max_repeats_;
     detail::Arrivals arrivals_;
     std::pmr::vector<Slot> slots_;
+    std::size_t capacity_;
     Slot held_;                        ///< The newest input whose tick has come.
     std::optional<std::int64_t> next_; ///< The first tick that has not been taken.
     std::int64_t newest_ = INT64_MIN;

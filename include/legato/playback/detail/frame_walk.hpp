@@ -20,6 +20,12 @@ public:
     };
 
     FrameWalk(bool live, bool frame_accurate, std::size_t max_frames, std::pmr::memory_resource* memory);
+    FrameWalk(const FrameWalk&) = default;
+    FrameWalk& operator=(const FrameWalk&) = default;
+    /// A move takes the frames, so it also puts what it leaves before the first.
+    FrameWalk(FrameWalk&& other) noexcept;
+    FrameWalk& operator=(FrameWalk&& other) noexcept;
+    ~FrameWalk() = default;
 
     Placement insert(GameTime time, bool important);
     void reserve(std::size_t frames) { frames_.reserve(frames); }
@@ -47,13 +53,14 @@ private:
         bool important;
     };
 
+    void take_place(FrameWalk& other) noexcept;
     [[nodiscard]] bool in_important_section(GameTime time) const noexcept;
 
     std::pmr::vector<Frame> frames_;
-    std::size_t max_frames_;
+    std::size_t max_frames_ = 0;
     std::size_t passed_ = 0, came_from_ = 0, came_to_ = 0;
     std::optional<GameTime> time_;
-    bool live_, frame_accurate_;
+    bool live_ = false, frame_accurate_ = false;
 };
 
 } // namespace legato::detail
