@@ -148,19 +148,16 @@ function longChart() {
 }
 
 test("as many steps back as on return to the same instant", async () => {
-  // The note is in the table only up to its own instant.
-  writeFileSync(join(scratch, "step.osu"), "[General]\nMode:1\n[HitObjects]\n0,0,400,1,0\n0,0,9000,1,0\n");
-  legato("chart", "step.osu", "--replay", seed("osr/mania.osr"));
+  // The least bit before 400 ms the tempo differs, and the least bit after it the first note has left the table.
+  const timing = "[TimingPoints]\n0,500\n400,250\n";
+  writeFileSync(join(scratch, "step.osu"), `[General]\nMode:1\n${timing}[HitObjects]\n0,0,400,1,0\n0,0,9000,1,0\n`);
+  legato("chart", "step.osu");
   await withPage("legato-chart.html", async (page) => {
-    for (const start of [-100, 400]) {
-      await seek(page, start);
-      const before = await page.text(".player");
-      for (const keys of [["ArrowRight", "ArrowLeft"], ["ArrowLeft", "ArrowRight"]]) {
-        for (const key of /** @type {import("puppeteer-core").KeyInput[]} */ (keys)) {
-          for (let press = 0; press < 10; press++) await page.keyboard.press(key);
-        }
-        assert.equal(await page.text(".player"), before);
-      }
+    await seek(page, 400);
+    const before = await page.text(".player");
+    for (const key of /** @type {const} */ (["ArrowRight", "ArrowLeft"])) {
+      for (let press = 0; press < 10; press++) await page.keyboard.press(key);
+      assert.equal((await page.text(".player")) === before, key === "ArrowLeft");
     }
   });
 });
