@@ -21,6 +21,9 @@ pkg_check_modules(gui REQUIRED IMPORTED_TARGET imgui sdl2)
 # All that needs no display, so that tests can call it.
 add_library(legato_playground_game STATIC
     comparison.cpp
+    duel/packet.cpp
+    duel/rules.cpp
+    duel/side.cpp
     game/rules.cpp
     game/world.cpp
     monitor.cpp
@@ -42,6 +45,7 @@ target_link_libraries(legato_playground_carball PUBLIC legato_playground_game PR
 
 add_executable(legato_playground
     carball/tab.cpp
+    duel/tab.cpp
     games.cpp
     main.cpp
     window/arena_tab.cpp

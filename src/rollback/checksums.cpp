@@ -63,6 +63,10 @@ void Checksums::observe(std::size_t peer, std::span<const TickChecksum> sums) no
     }
 }
 
+void Checksums::forget(std::size_t peer) noexcept {
+    for (std::size_t i = peer; i < entries_.size(); i += peers_) entries_[i] = {};
+}
+
 void Checksums::compare(std::int64_t tick) noexcept {
     const Entry& ours = entries_[place(self_, tick)];
     if (tick > confirmed_ || ours.tick != tick || !ours.given) return;

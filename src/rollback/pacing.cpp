@@ -54,7 +54,7 @@ std::optional<double> LeadMeter::ahead() const noexcept {
 }
 
 double speed_when(double ahead) noexcept {
-    constexpr double stretch_per_tick = 0.02, most_stretch = 0.02; // Too little to see or hear.
+    constexpr double stretch_per_tick = 0.03, most_stretch = 0.02; // Too little to see or hear.
     return 1 / (1 + std::clamp(stretch_per_tick * ahead, -most_stretch, most_stretch));
 }
 

@@ -105,6 +105,7 @@ void PeerMatch::follow_changes(const PeerStates& before) noexcept {
         const bool entered = state.joins != before[peer].joins;
         if (!entered && state.status == before[peer].status) continue;
         if (entered) partners_[peer] = {};
+        checksums_.forget(peer);
         if (state.status != PeerStatus::playing && (entered || before[peer].status == PeerStatus::playing))
             partners_[peer].horizon_when_gone = horizon();
         for (std::size_t player = 0; player < options_.players; ++player)
@@ -156,7 +157,6 @@ Outcome PeerMatch::observe(LocalTime now, std::size_t peer, const RollbackReport
     follow_changes(before);
     partners_[peer].heard = now;
     partners_[peer].leads.observe(report.tick, report.lead);
-    // A peer that has been dropped may have confirmed inputs of its own that never counted.
     if (in_play() && members_.plays(peer)) checksums_.observe(peer, sums);
     return outcome;
 }
@@ -208,8 +208,12 @@ std::optional<Admission> PeerMatch::admit(std::size_t peer, std::int64_t ticks_a
 Outcome PeerMatch::join(const Admission& admission) noexcept {
     if (rows_.moved_from()) return count(Outcome::invalid);
     const PeerState &ours = members_[options_.self], &theirs = admission.peers[options_.self];
-    if (theirs.status == PeerStatus::playing && theirs.joins <= ours.joins)
-        return count(theirs.joins == ours.joins && in_play() ? Outcome::duplicate : Outcome::stale);
+    if (theirs.status == PeerStatus::playing) {
+        if (theirs.joins < ours.joins) return count(Outcome::stale);
+        // If a host leaves before it has told anyone, the next host's admission has the same count.
+        if (theirs.joins == ours.joins && theirs.first_tick == ours.first_tick && admission.state.tick == start_)
+            return Outcome::duplicate;
+    }
     if (!members_.join(admission, capacity())) return count(Outcome::invalid);
     start_from(admission.state.tick);
     return Outcome::added;

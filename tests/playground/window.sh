@@ -40,5 +40,14 @@ xdotool key t
 await window '/saved legato-arrivals-1.csv/'
 [[ $(head -n 1 legato-arrivals-1.csv) == stamp_ms,arrival_ms ]] || fail "the trace has no header"
 
+# The duel is the tab after the chart. It prints its figures when it is left.
+seen=$(lines window)
+for key in n n b 2 z x; do
+    xdotool key $key
+    await window "NR > $(lines window) + 5"
+done
+xdotool key n
+await window "NR > $seen"' && /^duel/ && f["tick"] > 0'
+
 xdotool key ctrl+q
 finish window || fail "the window did not close cleanly"

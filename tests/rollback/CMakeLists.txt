@@ -1,5 +1,6 @@
 legato_test(rollback
     SOURCES
+        duel_score_test.cpp
         membership_test.cpp
         mesh.cpp
         peers_property_test.cpp

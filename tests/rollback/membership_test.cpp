@@ -61,6 +61,23 @@ TEST(Leaving, TheOnlyHolderOfTheLastInputsMayLeaveToo) {
     EXPECT_EQ(a.history[25], b.history[25]);
 }
 
+TEST(Leaving, ALeaversChecksumsOfTicksThatNeverCountedAreNoDesync) {
+    RollbackOptions options{.players = 3, .checksum_interval = 1};
+    Machine a{options}, b{(options.self = 1, options)}, c{(options.self = 2, options)};
+    play_together({&a, &b, &c}, 10);
+    play_together({&a, &c}, 3);
+    play_together({&b}, 3);
+    b.tell(c); // Only C gets B's last inputs.
+    c.step();
+    c.tell(a);
+    ASSERT_EQ(c.match.confirmed(), 13);
+    a.match.disconnect(1);
+    a.match.disconnect(2);
+    play_together({&a}, 5);
+    EXPECT_NE(a.history[13].sum, c.history[13].sum);
+    EXPECT_TRUE(a.desyncs.empty());
+}
+
 TEST(Leaving, SilenceIsReportedAndTheGameDecides) {
     Mesh mesh{2, {}, {.delay = 20ms}};
     mesh.run(1s);
@@ -146,6 +163,18 @@ TEST(Joining, AJoinerStepsOutIfOnlyItsStateHoldsALeaversLastInputs) {
     play_together({&b, &c}, 100);
     EXPECT_EQ(c.record[130], (std::vector{-1, 3, 4}));
     EXPECT_EQ(b.history[130], c.history[130]);
+}
+
+TEST(Joining, TheNextHostCanAdmitAJoinerThatTheLastToldNobodyOf) {
+    RollbackOptions options{.players = 3, .joins_later = {false, false, true}};
+    Machine a{options}, b{(options.self = 1, options)}, c{(options.self = 2, options)};
+    play_together({&a, &b}, 10);
+    ASSERT_TRUE(a.admit(c, 5));
+    b.match.disconnect(0);
+    play_together({&b, &c}, 20);
+    ASSERT_TRUE(b.admit(c, 5));
+    play_together({&b, &c}, 30);
+    EXPECT_EQ(c.record[50], (std::vector{-1, 3, 4}));
 }
 
 TEST(Joining, AWildOrRepeatedAdmissionIsRefused) {

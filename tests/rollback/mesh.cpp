@@ -10,7 +10,8 @@ void HashWorld::run(const RollbackStep<Pad>& step) {
     if (step.tick != ++tick) ADD_FAILURE() << "tick " << step.tick << " was run on the state of " << tick - 1;
     for (std::size_t player = 0; player < step.inputs.size(); ++player) {
         sum = sum * 1'000'003 + step.inputs[player] + (step.status[player] == InputStatus::absent ? 1000U : 1U);
-        pads[player % pads.size()] = step.inputs[player];
+        const bool changed = std::exchange(pads.at(player), step.inputs[player]) != step.inputs[player];
+        if (changed && effect_at[player] < tick - 2) effect_at[player] = tick;
     }
 }
 
@@ -25,11 +26,10 @@ RollbackPlan<Pad> Machine::frame(LocalTime now) {
             ++loads;
         }
         if (step.run) {
-            const auto before = world.pads;
             world.run(step);
             if (step.tick == diverge_at) ++world.sum;
-            for (std::size_t player = 0; player < before.size(); ++player)
-                if (const Pad pad = world.pads[player]; pad != before[player])
+            for (std::size_t player = 0; player < world.pads.size(); ++player)
+                if (const Pad pad = world.pads[player]; world.effect_at[player] == step.tick)
                     effects.push(step.tick, 100 * player + pad, 0,
                                  pad % 2 == 1 ? EventTiming::when_confirmed : EventTiming::at_once);
             if (step.tick <= confirmed_before && history[step.tick] != world)
@@ -85,7 +85,7 @@ bool Machine::admit(Machine& joiner, std::int64_t ticks_ahead) {
     if (!admission) return false;
     EXPECT_EQ(joiner.match.join(*admission), Outcome::added);
     joiner.world = state_at(admission->state);
-    joiner.history = {{joiner.world.tick, joiner.world}};
+    joiner.history.clear();
     joiner.record.clear();
     joiner.heard.clear();
     joiner.effects.reset();
@@ -125,13 +125,13 @@ void Mesh::run(Duration length, const std::function<void(Node&)>& before_frame) 
     }
 }
 
-void Mesh::expect_agreement(std::int64_t least_confirmed) {
+void Mesh::expect_agreement(std::int64_t least_confirmed, bool nothing_refused) {
     std::map<std::int64_t, std::uint64_t> sums;
     for (const Node& node : nodes_) {
         if (!node.running) continue;
         SCOPED_TRACE(testing::Message{} << "peer " << node.match.options().self);
         EXPECT_GE(node.match.confirmed(), least_confirmed);
-        EXPECT_EQ(node.match.stats().refused, 0U);
+        EXPECT_TRUE(!nothing_refused || node.match.stats().refused == 0);
         EXPECT_EQ(node.match.stats().conflicts, 0U);
         EXPECT_TRUE(node.desyncs.empty());
         for (const auto& [tick, world] : node.history) {

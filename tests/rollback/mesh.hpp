@@ -23,6 +23,8 @@ struct HashWorld {
     std::int64_t tick = 0;
     std::uint64_t sum = 0;
     std::array<Pad, 8> pads{};
+    /// When each player last made an effect, by changing its pad. A key must not come again within two ticks.
+    std::array<std::optional<std::int64_t>, 8> effect_at{};
 
     void run(const RollbackStep<Pad>& step);
     friend bool operator==(const HashWorld&, const HashWorld&) = default;
@@ -47,7 +49,7 @@ struct Machine {
     Rollback<Pad> match;
     HashWorld world;
     std::vector<HashWorld> saved;
-    /// A player whose pad changes makes one, with the key `100 * player + pad`. Odd pads wait for confirmation.
+    /// The key is `100 * player + pad`. Odd pads wait for confirmation.
     TickEvents<int> effects;
 
     std::optional<std::int64_t> diverge_at;
@@ -91,7 +93,8 @@ public:
     /// `before_frame` may act on the node whose frame it is.
     void run(Duration length, const std::function<void(Node&)>& before_frame = {});
     /// Every running peer has the same world at each tick that it has confirmed, and there are at least so many.
-    void expect_agreement(std::int64_t least_confirmed);
+    /// Only a joiner that nobody has heard of sends what others must refuse.
+    void expect_agreement(std::int64_t least_confirmed, bool nothing_refused = true);
 
     sim::Random random;
     double change_chance = 0.1; ///< That a pad changes in a frame.

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace legato::test {
@@ -12,13 +13,9 @@ using namespace std::chrono_literals;
 /// Every effect that a machine's confirmed ticks made was played once, and any other was undone.
 void expect_effects_once(const Machine& machine) {
     std::map<std::uint64_t, int> made;
-    const auto& [first_tick, first] = *machine.history.begin();
-    auto pads = first_tick == 1 ? decltype(first.pads){} : first.pads;
-    for (const auto& [tick, world] : machine.history) {
-        for (std::size_t player = 0; player < pads.size(); ++player)
-            if (world.pads[player] != pads[player]) ++made[100 * player + world.pads[player]];
-        pads = world.pads;
-    }
+    for (const auto& [tick, world] : machine.history)
+        for (std::size_t player = 0; player < world.pads.size(); ++player)
+            if (world.effect_at[player] == tick) ++made[100 * player + world.pads[player]];
     std::map<std::uint64_t, int> heard = machine.heard;
     std::erase_if(heard, [](const auto& effect) { return effect.second == 0; });
     EXPECT_EQ(heard, made);
@@ -86,14 +83,54 @@ void play_eventful_match(std::uint64_t seed) {
     }
 }
 
-TEST(PeersProperty, AllAgreeOnEveryConfirmedTickAndNoEffectIsLostOrDoubled) {
-    const char* asked = std::getenv("LEGATO_SEEDS");
-    const std::uint64_t seeds = asked != nullptr ? std::strtoull(asked, nullptr, 10) : 20;
-    for (std::uint64_t seed = 1; seed <= seeds && !HasFailure(); ++seed) {
+/// Four of five peers crash and come back at random, hosts too, in the middle of each other's departures and entries.
+void play_with_churn(std::uint64_t seed) {
+    sim::Random random{seed};
+    Mesh mesh{5, {.sparse_saving = seed % 3 == 0}, {.delay = 20ms, .jitter = 60ms, .loss = 0.25}, seed};
+    bool calm = false;
+    const auto act = [&](Mesh::Node& node) {
+        Rollback<Pad>& match = node.match;
+        const std::size_t self = match.options().self;
+        // A joiner whose host crashed at once, and that the others never heard of, hears nothing from the last peer.
+        if (self != 4 && ((!calm && random.chance(0.008)) || match.silence(4) > 1s)) node.running = false;
+        if (!node.running) return;
+        for (std::size_t peer = 0; peer < 4; ++peer) {
+            const bool is_gone = !mesh[peer].running || mesh[peer].match.peer(peer).joins != match.peer(peer).joins;
+            if (match.silence(peer) > 300ms && is_gone) match.disconnect(peer);
+            const bool heard_of = mesh[4].match.peer(self).first_tick == match.peer(self).first_tick;
+            if (heard_of && match.peer(self).status == PeerStatus::playing && random.chance(0.1) &&
+                node.admit(mesh[peer], 10))
+                mesh[peer].running = true;
+        }
+    };
+    mesh.run(10s, act);
+    calm = true;
+    const auto all_in = [&] {
+        return std::ranges::all_of(std::array{0U, 1U, 2U, 3U}, [&](std::size_t peer) {
+            const PeerState state = mesh[4].match.peer(peer);
+            return mesh[peer].running && state.status == PeerStatus::playing &&
+                   mesh[peer].match.confirmed() > state.first_tick;
+        });
+    };
+    for (int i = 0; i < 30 && !all_in(); ++i) mesh.run(1s, act);
+    ASSERT_TRUE(all_in());
+    const std::int64_t tick = mesh[4].match.tick();
+    mesh.run(1s, act);
+    mesh.expect_agreement(tick + 10, false);
+}
+
+/// Set LEGATO_SEEDS to try more.
+void for_each_seed(std::uint64_t seeds, void (*play)(std::uint64_t)) {
+    if (const char* asked = std::getenv("LEGATO_SEEDS")) seeds = std::strtoull(asked, nullptr, 10);
+    for (std::uint64_t seed = 1; seed <= seeds && !testing::Test::HasFailure(); ++seed) {
         SCOPED_TRACE(testing::Message{} << "seed " << seed);
-        play_eventful_match(seed);
+        play(seed);
     }
 }
+
+TEST(PeersProperty, AllAgreeOnEveryConfirmedTickAndNoEffectIsLostOrDoubled) { for_each_seed(20, play_eventful_match); }
+
+TEST(PeersProperty, DeparturesAndEntriesMayOverlap) { for_each_seed(10, play_with_churn); }
 
 } // namespace
 } // namespace legato::test

@@ -20,6 +20,8 @@ public:
     /// Sums up to `tick` are final, once the requested ones are in.
     void confirm(std::int64_t tick) noexcept;
     void observe(std::size_t peer, std::span<const TickChecksum> sums) noexcept;
+    /// For a leaver. It may have confirmed ticks with inputs that the survivors never get.
+    void forget(std::size_t peer) noexcept;
     void fill(RollbackReport& report) const noexcept;
     void restart(std::int64_t tick) noexcept;
 
