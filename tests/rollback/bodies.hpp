@@ -8,7 +8,7 @@
 namespace legato::test {
 
 inline constexpr TickRate sixty{60};
-inline constexpr Duration one_tick = sixty.interval();
+inline constexpr Duration tick_length = sixty.interval();
 
 struct Prop {
     double x = 0;

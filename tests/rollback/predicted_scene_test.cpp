@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 /// One frame that runs these ticks. `world(tick)` pushes the entities.
 template <class World>
 void show(Props& present, std::int64_t first, std::int64_t last, World world, double alpha = 1,
-          Duration elapsed = one_tick) {
+          Duration elapsed = tick_length) {
     const TickRange ticks{first, last - first + 1};
     for (const std::int64_t tick : ticks) world(tick);
     present.advance(ticks, elapsed, alpha);
@@ -29,7 +29,7 @@ TEST(PredictedScene, DrawsBetweenTheLastTwoTicks) {
     Props present;
     show(present, 1, 2, runner(present), 0.25);
     EXPECT_NEAR(x_of(present, 1), 1.25, 1e-6);
-    show(present, 3, 2, runner(present), 0.75, one_tick / 2);
+    show(present, 3, 2, runner(present), 0.75, tick_length / 2);
     EXPECT_NEAR(x_of(present, 1), 1.75, 1e-6);
     EXPECT_EQ(present.find(1)->to, sixty.time_of(2));
     EXPECT_EQ(present.stats().corrections, 0U);

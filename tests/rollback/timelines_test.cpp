@@ -36,7 +36,7 @@ struct TwoTimes {
             for (const auto& [id, prop] : client(each)) present.push(each, id, prop);
         const RenderTime time{sixty.time_of(tick) - 170ms};
         scene.advance(time);
-        present.advance(ticks, one_tick, 1, scene, time);
+        present.advance(ticks, tick_length, 1, scene, time);
         for (const auto& change : present.changes()) ++(change.kind == ChangeKind::spawn ? spawns : despawns);
     }
     void run_to(std::int64_t last) {

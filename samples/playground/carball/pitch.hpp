@@ -8,6 +8,7 @@
 
 #include <array>
 #include <memory>
+#include <numbers>
 #include <span>
 
 class b2Body;
@@ -64,7 +65,7 @@ constexpr auto legato_rules(const Body*) {
 
 /// A saved world.
 struct Pitch {
-    std::array<Body, 3> bodies{{{.position = {-10, 1}}, {.position = {10, 1}, .angle = 3.14159265F}, {}}};
+    std::array<Body, 3> bodies{{{.position = {-10, 1}}, {.position = {10, 1}, .angle = std::numbers::pi_v<float>}, {}}};
     std::array<std::uint8_t, cars> score{};
 };
 
