@@ -3,6 +3,7 @@
 // The car-and-ball game itself, which the server and the client both run.
 
 #include <legato/core.hpp>
+#include <legato/glm.hpp>
 
 #include <glm/vec2.hpp>
 
