@@ -109,7 +109,7 @@ public:
         if (placement == Placement::absent || (drawn->orphaned && orphans_ == Orphans::left_out))
             drawn.reset();
         else if constexpr (has_parent)
-            if (drawn->orphaned && orphans_ == Orphans::placed) recall_pose(slot, time, 0, drawn->state);
+            if (drawn->orphaned && orphans_ == Orphans::placed) recall_pose(slot, time, drawn->state);
         return drawn;
     }
 
@@ -134,7 +134,7 @@ private:
                 out.at_rest |= parent.at_rest;
                 if (placement == Placement::placed) return parent.state;
                 if (placement != Placement::parent_missing || orphans_ == Orphans::left_out) return std::nullopt;
-                recall_pose(above, time, depth + 1, parent.state);
+                recall_pose(above, time, parent.state);
                 return parent.state;
             };
             const bool entered = enter_world<Rules, State>(out, around, time, world_of);
@@ -145,14 +145,14 @@ private:
     }
 
     /// Gives an orphan the pose at which it was last placed. If it never was, that is its first pose, as it was pushed.
-    void recall_pose(Slot slot, GameTime time, int depth, State& state) {
+    void recall_pose(Slot slot, GameTime time, State& state) {
         const GameTime born = table_.storage().life_start(slot, time);
         for (Drawn<State> then; looks_back_ > 0;) {
             --looks_back_;
             const GameTime since = orphaned_since(slot, time, born);
             if (since <= born) break;
             time = sub(since, Duration{1});
-            const Placement placement = locate(slot, time, depth, then);
+            const Placement placement = locate(slot, time, 0, then); // Its riders of now do not count.
             if (placement == Placement::placed) return copy_pose<Rules>(state, then.state);
             if (placement == Placement::absent) break;
         }
