@@ -1,6 +1,7 @@
 #include "bench/frame/guessed.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <string>
 
 namespace legato::bench {
@@ -11,10 +12,12 @@ constexpr std::size_t circles = 101;
 
 Transform on_circle(std::size_t id, double snapshots) {
     const auto seed = static_cast<float>(id % circles);
-    const double degrees = 9 * snapshots + 0.5 * std::sin(snapshots + static_cast<double>(seed));
+    const double degrees = 9 * snapshots + 0.4 * std::cos(std::numbers::pi * snapshots);
     const glm::vec3 axis = glm::normalize(glm::vec3{std::sin(seed), std::cos(3 * seed), 0.5F});
-    const glm::quat turn = glm::angleAxis(glm::radians(static_cast<float>(std::fmod(degrees, 720))), axis);
-    return {glm::vec3{seed, 0, -seed} + turn * glm::cross(axis, glm::vec3{0, 0, 6}), turn};
+    const float angle = glm::radians(static_cast<float>(std::fmod(degrees, 720)));
+    const glm::vec3 spoke = glm::cross(axis, glm::vec3{0, 0, 6});
+    const glm::quat turn = glm::angleAxis(angle, axis), roll = glm::angleAxis(angle, glm::normalize(spoke));
+    return {glm::vec3{seed, 0, -seed} + turn * spoke, turn * roll};
 }
 
 float turn_between(const glm::quat& a, const glm::quat& b) { return std::min(glm::length(a - b), glm::length(a + b)); }

@@ -7,7 +7,7 @@
 
 namespace legato::bench {
 
-/// Entities that drive round circles, turning about 9 degrees a snapshot, and a little faster and slower in turn.
+/// Entities that roll round circles, by about 9 degrees a snapshot, and a little faster and slower in turn.
 class CirclingWorld {
 public:
     explicit CirclingWorld(std::size_t entities);

@@ -12,8 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace legato::detail::batch::HWY_NAMESPACE {
 
-HWY_INLINE Floats line(Floats x, float constant, float slope) { return hn::MulAdd(x, floats(slope), floats(constant)); }
-
 /// How far along the chord between two unit quaternions to go, to have turned through the share `t` of their arc.
 /// `gap` is 1 - cos(2h), for an arc of 2h. With u = 2t - 1, the answer is 1/2 + tan(uh) / (2 tan(h)).
 /// This minimax fit gives a rotation within 0.006 degrees of that, and is exact at both ends.

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "batch/kernels.cpp"
@@ -13,6 +14,7 @@
 
 #include <hwy/highway.h>
 
+#include "bridge-inl.hpp"
 #include "infer-inl.hpp"
 #include "outputs-inl.hpp"
 #include "sample-inl.hpp"
@@ -22,8 +24,8 @@ namespace legato::detail::batch::HWY_NAMESPACE {
 
 const Kernels* table() {
     static const Kernels kernels{
-        hwy::TargetName(HWY_TARGET),     store, infer, sample<PoseOutput, PoseSpan>, sample<ColumnOutput, PoseColumns>,
-        sample<MatrixOutput, MatrixSpan>};
+        hwy::TargetName(HWY_TARGET),      store, infer, sample<PoseOutput, PoseSpan>, sample<ColumnOutput, PoseColumns>,
+        sample<MatrixOutput, MatrixSpan>, bridge};
     return &kernels;
 }
 

@@ -62,7 +62,7 @@ inline constexpr float shortest_rotation_squared = 1e-12F;
 
 /// The slots of `count` poses from `index` on. They may be out of range.
 inline void read_slots(const BatchPush& details, std::size_t index, std::size_t count, std::uint64_t* out) noexcept {
-    if (details.slots.size() != 0) return SpanAccess::read(details.slots, index, count, out);
+    if (details.slot_of_each().size() != 0) return SpanAccess::read(details.slot_of_each(), index, count, out);
     std::iota(out, out + count, std::min<std::uint64_t>(details.first, UINT32_MAX) + index);
 }
 
@@ -83,17 +83,49 @@ struct Reading {
     std::optional<GameTime> despawned_until{};
     std::size_t first = 0, count = 0;
     Source* sources = nullptr;
+    /// If not null, the frame has been drawn already, and is only copied out.
+    const Bridge* bridged = nullptr;
+};
+
+inline float seconds_between(GameTime from, GameTime to) noexcept {
+    return static_cast<float>(sub(to, from).count()) * 1e-9F;
+}
+
+/// One frame of bridging. Its floats are seconds.
+struct BridgePass {
+    CourseTile* courses = nullptr;
+    FitTile* fits = nullptr;
+    Tile* poses = nullptr; ///< Those of the last frame, which this one replaces. So are `sources`.
+    Source* sources = nullptr;
+
+    Reading now;
+    Reading then;           ///< At the last frame's time. It has no ring unless this frame follows smoothly on that.
+    bool rewritten = false; ///< The ring has changed since, in some other way than by newer rows.
+    std::size_t first_row = 0, end_row = 0; ///< The rows to learn from.
+    GameTime learned{};                     ///< The stamp from which ages count back,
+    float aged = 0;                         ///< and how far that has moved since the last frame.
+    float heard = 0;                        ///< How far past that stamp the link is known to have got.
+    float waited = 0;                       ///< How long the clock has stood still since the last frame.
+    float cap = 0;
+    GlideStep step;
+};
+
+/// The weighted sum of the entities' risks.
+struct Risks {
+    float sum = 0, weights = 0;
 };
 
 struct Kernels {
     const char* target;
     /// Writes pushed poses into a row.
-    Stored (*store)(Cells cells, std::size_t slots, const ConstPoseSpan& poses, const BatchPush& details);
+    Stored (*store)(Cells cells, std::size_t slot_count, const ConstPoseSpan& poses, const BatchPush& details);
     /// Works out the cells of a row that were not sent, from the rows before it. It may cover whole tiles.
     void (*infer)(Ring& ring, std::size_t row, std::size_t first, std::size_t count);
     void (*sample_poses)(const Reading& reading, const PoseSpan& out);
     void (*sample_columns)(const Reading& reading, const PoseColumns& out);
     void (*sample_matrices)(const Reading& reading, const MatrixSpan& out);
+    /// Draws a frame of bridging. It gives no risks unless it had rows to learn from.
+    Risks (*bridge)(const BridgePass& frame);
 };
 
 /// The kernels for the best target of this machine.

@@ -41,6 +41,7 @@ struct Poses {
 
 HWY_INLINE Floats floats(float value) { return hn::Set(df, value); }
 HWY_INLINE Ints ints(std::int32_t value) { return hn::Set(di, value); }
+HWY_INLINE Floats line(Floats x, float constant, float slope) { return hn::MulAdd(x, floats(slope), floats(constant)); }
 HWY_INLINE Floats nanoseconds(GameTime from, GameTime to) { return floats(static_cast<float>(sub(to, from).count())); }
 
 HWY_INLINE Ints load_flags(const std::uint16_t* flags) { return hn::PromoteTo(di, hn::LoadU(d16, flags)); }
@@ -92,8 +93,8 @@ HWY_INLINE void store_poses(const Poses& poses, float* tile) {
 inline constexpr std::size_t lookahead = 4 * tile_width;
 
 template <class AnyCells>
-HWY_INLINE void prefetch_ahead(const AnyCells& cells, std::size_t slot, std::size_t slots) {
-    if (slot % tile_width != 0 || slot + lookahead >= slots) return;
+HWY_INLINE void prefetch_ahead(const AnyCells& cells, std::size_t slot, std::size_t slot_count) {
+    if (slot % tile_width != 0 || slot + lookahead >= slot_count) return;
     const float* const tile = cells.tiles[(slot + lookahead) / tile_width].columns;
     for (std::size_t column = 0; column < 7; ++column) hwy::Prefetch(tile + column * tile_width);
 }

@@ -22,14 +22,14 @@ std::uint64_t slot_of(const BatchPush& details, std::size_t index) {
 }
 
 /// The refusals of a push that has poses but no good one. As a rule the first pose settles it.
-std::optional<Stored> all_refused(const ConstPoseSpan& span, const BatchPush& details, std::size_t slots) {
+std::optional<Stored> all_refused(const ConstPoseSpan& span, const BatchPush& details, std::size_t slot_count) {
     if (span.size() == 0) return std::nullopt;
     const auto poses = SpanAccess::open(span);
     const auto squared = [](const float* v, int size) { return std::inner_product(v, v + size, v, 0.0F); };
     Stored refused;
     for (std::size_t i = 0; i < span.size(); ++i) {
         const float position = squared(poses.positions[i], 3), rotation = squared(poses.rotations[i], 4);
-        if (slot_of(details, i) >= slots) {
+        if (slot_of(details, i) >= slot_count) {
             ++refused.out_of_range;
         } else if (position + rotation < longest_squared && rotation > shortest_rotation_squared) {
             return std::nullopt;
@@ -46,18 +46,20 @@ bool is_news(const Absent& said, const Absent& known) {
 }
 
 /// The oldest row has none before it to infer from. It keeps what it carries, unless that is gone.
-void vacate_absent(Cells cells, std::size_t slots) {
-    for (std::uint16_t& cell : std::span{cells.flags, slots})
+void vacate_absent(Cells cells, std::size_t slot_count) {
+    for (std::uint16_t& cell : std::span{cells.flags, slot_count})
         if ((cell & (flag::sent | flag::refused)) == 0) cell |= flag::blank;
 }
 
 } // namespace
 
 PoseBatch::PoseBatch(const PoseBatchOptions& options, std::pmr::memory_resource* memory)
-    : ring_{options.max_entities, options.capacity, memory} {}
+    : ring_{options.max_entities, options.capacity, memory},
+      bridge_{options.mode == ReadMode::bridge ? ring_.width() / tile_width : 0, options.max_guess, memory},
+      mode_{options.mode} {}
 
 Outcome PoseBatch::push(Stamp stamp, ConstPoseSpan poses, const BatchPush& details) {
-    for (const IntegerSpan* span : {&details.slots, &details.teleport_counts, &details.teleports})
+    for (const IntegerSpan* span : {&details.slot_of_each(), &details.teleport_counts, &details.teleports})
         LEGATO_ASSERT(span->size() == 0 || span->size() == poses.size(), "slots and marks come one for each pose");
     const auto count = [this](const Stored& stored) {
         stats_.invalid += stored.invalid;
@@ -71,13 +73,14 @@ Outcome PoseBatch::push(Stamp stamp, ConstPoseSpan poses, const BatchPush& detai
         count(*refused);
         return Outcome::invalid;
     }
-    const auto place = follow(stamp.epoch) ? place_snapshot(stamp.time) : std::nullopt;
+    const auto place = follow(stamp) ? place_snapshot(stamp.time) : std::nullopt;
     if (!place) {
         ++stats_.stale;
         return Outcome::stale;
     }
 
     const std::size_t row = place->row;
+    bridge_.note_write(stamp.time);
     const Stored stored = kernels().store(ring_.cells(row), size(), poses, details);
     const bool says_more = !bad_baseline && is_news(details.absent, ring_[row].absent);
     if (says_more) ring_[row].absent = details.absent;
@@ -103,7 +106,7 @@ Outcome PoseBatch::despawn(Stamp stamp, std::size_t slot) {
         ++stats_.out_of_range;
         return Outcome::invalid;
     }
-    if (!follow(stamp.epoch)) {
+    if (!follow(stamp)) {
         ++stats_.stale;
         return Outcome::stale;
     }
@@ -157,6 +160,7 @@ void PoseBatch::place_announced(GameTime until) {
         cell = cell != 0 ? flag::blank | flag::despawned : flag::blank;
     ring_.append_spare(latest);
     announced_.clear();
+    bridge_.note_write(latest);
     infer(ring_.size() - 1, 0, size());
 }
 
@@ -167,6 +171,7 @@ Outcome PoseBatch::place_despawn(GameTime time, std::size_t slot) {
     std::uint16_t& cell = ring_.cells(place->row).flags[slot];
     if ((cell & flag::despawned) != 0) return Outcome::duplicate;
     cell |= flag::despawned;
+    bridge_.note_write(time);
     if (place->is_new) {
         infer(place->row, 0, size());
     } else {
@@ -187,36 +192,31 @@ Outcome PoseBatch::despawn_late(GameTime time, std::size_t slot) {
         return Outcome::stale;
     }
     cell |= flag::despawned;
+    bridge_.note_write(time);
     infer(row, slot, 1);
     return Outcome::inserted;
-}
-
-void PoseBatch::advance(const std::optional<RenderTime>& time) {
-    if (!time && playhead_) clear();
-    if (!time || !follow(time->epoch)) return;
-    playhead_ = std::max(time->time, playhead_.value_or(time->time));
-    drop_after(detail::add(*playhead_, max_lead));
 }
 
 void PoseBatch::reset() noexcept {
     ring_.restore();
     clear();
-    epoch_ = 0;
+    timeline_ = {};
     stats_ = {};
 }
 
 const char* PoseBatch::vector_target() noexcept { return kernels().target; }
 
-bool PoseBatch::follow(Epoch epoch) {
+bool PoseBatch::follow(Stamp stamp) {
     if (ring_.hollow()) reset();
-    const detail::EpochStep step = detail::follow(epoch_, epoch);
+    const detail::EpochStep step = detail::follow(timeline_, stamp);
     if (step == detail::EpochStep::newer) clear();
     return step != detail::EpochStep::older;
 }
 
-void PoseBatch::clear() noexcept {
+void PoseBatch::clear() {
     ring_.clear();
     announced_.clear();
+    bridge_.clear();
     guard_.reset();
     playhead_.reset();
 }
@@ -229,7 +229,7 @@ void PoseBatch::infer(std::size_t from_row, std::size_t first_slot, std::size_t 
 // Covers only the pushed slots, so a snapshot that comes in many packets costs no more than one that comes whole.
 void PoseBatch::infer_after(std::size_t row, std::size_t count, const BatchPush& details) {
     if (row >= ring_.size()) return;
-    if (details.slots.size() == 0) {
+    if (details.slot_of_each().size() == 0) {
         const std::size_t first = std::min(details.first, size());
         infer(row, first, std::min(count, size() - first));
     } else if (count >= size() / tile_width) {

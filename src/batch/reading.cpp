@@ -1,4 +1,4 @@
-// Places a read among the rows, and hands it to a kernel.
+// Follows the clock, places a read among the rows, and hands it to a kernel.
 
 #include <legato/batch/pose_batch.hpp>
 
@@ -10,8 +10,13 @@ namespace {
 using detail::batch::kernels;
 using detail::batch::Reading;
 
-Reading over_slots(Reading reading, std::size_t slots, std::size_t count, const BatchRead& read) {
-    LEGATO_ASSERT(read.first <= slots && count <= slots - read.first,
+/// The time constant with which the delay follows what is wanted, in seconds. Any faster, and the change would show.
+constexpr double delay_easing = 1;
+/// A delay this close to what is wanted has arrived.
+constexpr Duration least_delay_gap = std::chrono::microseconds{10};
+
+Reading over_slots(Reading reading, std::size_t slot_count, std::size_t count, const BatchRead& read) {
+    LEGATO_ASSERT(read.first <= slot_count && count <= slot_count - read.first,
                   "the output reaches past the last slot of the PoseBatch");
     LEGATO_ASSERT(read.sources.empty() || read.sources.size() == count, "sources and the output differ in size");
     reading.first = read.first;
@@ -28,6 +33,35 @@ std::size_t length_of(const PoseColumns& out) {
 
 } // namespace
 
+void PoseBatch::advance(const std::optional<RenderTime>& time) {
+    if (!time && playhead_) clear();
+    if (!time || !follow({time->time, time->epoch})) return;
+
+    RenderTime own = *time;
+    own.time = next_playhead(*time);
+    const std::optional<GameTime> last = std::exchange(playhead_, own.time);
+    drop_after(detail::add(own.time, max_lead));
+    if (bridge_.enabled()) bridge_.advance(played(playhead_), played(last), own);
+}
+
+Foresight PoseBatch::foresight() const noexcept {
+    return bridge_.enabled() && playhead_ ? bridge_.foresight() : Foresight{};
+}
+
+// A clock runs as early as the guesses of all its views allow together. A batch that guesses worse stays behind it.
+GameTime PoseBatch::next_playhead(const RenderTime& time) noexcept {
+    const Duration wanted = time.outlook.extra_delay(bridge_.enabled() ? bridge_.foresight().horizon : Duration{});
+    if (playhead_ && !time.jumped) {
+        const Duration elapsed = detail::sub(detail::sub(time.time, stats_.delay), *playhead_);
+        const Duration gap = wanted - stats_.delay;
+        const double share = std::clamp(to_seconds(elapsed) / delay_easing, 0.0, 1.0);
+        stats_.delay += std::chrono::abs(gap) < least_delay_gap ? gap : detail::scale(gap, share);
+    } else {
+        stats_.delay = wanted;
+    }
+    return std::max(detail::sub(time.time, stats_.delay), playhead_.value_or(detail::earliest_time));
+}
+
 Reading PoseBatch::at(GameTime time) const {
     if (ring_.size() == 0) return {};
     if (time < ring_[0].stamp) return {.ring = &ring_, .time = ring_[0].stamp, .verbatim = Source::clamped};
@@ -37,7 +71,7 @@ Reading PoseBatch::at(GameTime time) const {
 }
 
 Reading PoseBatch::sampled(const std::optional<RenderTime>& time) const {
-    if (time && detail::same_timeline(epoch_, time->epoch)) return at(time->time);
+    if (time && detail::same_timeline(timeline_.epoch, time->epoch)) return at(time->time);
     Reading reading = at(detail::add(ring_.newest(), max_lead));
     reading.time = ring_.newest();
     reading.verbatim = Source::newest;
@@ -45,9 +79,14 @@ Reading PoseBatch::sampled(const std::optional<RenderTime>& time) const {
 }
 
 // Before the oldest row there was nothing, unless rows from that time have been dropped.
+Reading PoseBatch::played(std::optional<GameTime> time) const {
+    if (!time || ring_.size() == 0 || *time < std::min(ring_[0].stamp, ring_.first_dropped())) return {};
+    return at(*time);
+}
+
 Reading PoseBatch::drawn() const {
-    if (!playhead_ || ring_.size() == 0 || *playhead_ < std::min(ring_[0].stamp, ring_.first_dropped())) return {};
-    return at(*playhead_);
+    if (bridge_.enabled()) return bridge_.poses() != nullptr ? Reading{.ring = &ring_, .bridged = &bridge_} : Reading{};
+    return mode_ == ReadMode::newest && playhead_ ? sampled(std::nullopt) : played(playhead_);
 }
 
 void PoseBatch::draw(PoseSpan out, const BatchRead& read) const {

@@ -7,9 +7,9 @@
 
 namespace legato::detail::batch {
 
-Ring::Ring(std::size_t slots, std::size_t capacity, std::pmr::memory_resource* memory)
-    : slots_{slots}, capacity_{capacity}, rows_{memory}, tiles_{memory}, flags_{memory}, ages_{memory} {
-    LEGATO_ASSERT(slots >= 1 && slots <= std::size_t{1} << 24, "a PoseBatch holds from 1 to 2^24 entities");
+Ring::Ring(std::size_t slot_count, std::size_t capacity, std::pmr::memory_resource* memory)
+    : slot_count_{slot_count}, capacity_{capacity}, rows_{memory}, tiles_{memory}, flags_{memory}, ages_{memory} {
+    LEGATO_ASSERT(slot_count >= 1 && slot_count <= std::size_t{1} << 24, "a PoseBatch holds from 1 to 2^24 entities");
     LEGATO_ASSERT(capacity >= 2 && capacity <= 1024, "a PoseBatch has a capacity from 2 to 1024");
     LEGATO_ASSERT(width() / tile_width <= tiles_.max_size() / capacity,
                   "the PoseBatch does not fit in the address space");
@@ -96,7 +96,7 @@ void Ring::validate() const {
 void Ring::validate_cell(std::size_t row, std::size_t slot) const {
     const ConstCells own = cells(row);
     const auto is = [&](unsigned bits) { return (own.flags[slot] & bits) != 0; };
-    LEGATO_ASSERT(slot < slots_ || is(flag::vacant), "a cell past the last slot must be vacant");
+    LEGATO_ASSERT(slot < slot_count_ || is(flag::vacant), "a cell past the last slot must be vacant");
     LEGATO_ASSERT(!is(flag::sent) || !is(flag::blank), "a pose that was sent is neither carried nor vacant");
     LEGATO_ASSERT(is(flag::sent) || !is(flag::teleport), "only a pose that was sent has a teleport mark");
     LEGATO_ASSERT(!is(flag::vacant) || is(flag::carried), "nothing may blend into a vacant cell");

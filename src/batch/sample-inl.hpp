@@ -44,7 +44,7 @@ HWY_NOINLINE inline Ints announced_dead(const Ring& ring, std::size_t slot, Game
 class Sampler {
 public:
     HWY_INLINE explicit Sampler(const Reading& reading)
-        : ring_{*reading.ring}, time_{reading.time}, slots_{ring_.slots()}, next_{reading.row + 1},
+        : ring_{*reading.ring}, time_{reading.time}, slot_count_{ring_.slot_count()}, next_{reading.row + 1},
           end_{reading.verbatim == Source::none ? ring_.size() : next_}, from_{ring_.cells(reading.row)},
           to_{next_ < end_ ? ring_.cells(next_) : from_}, verbatim_{reading.verbatim},
           despawned_until_{reading.despawned_until}, since_{nanoseconds(ring_[reading.row].stamp, time_)},
@@ -59,8 +59,8 @@ public:
 
     /// The short way, for lanes that are in step.
     [[nodiscard]] HWY_INLINE Drawn together(std::size_t slot) const {
-        prefetch_ahead(from_, slot, slots_);
-        prefetch_ahead(to_, slot, slots_);
+        prefetch_ahead(from_, slot, slot_count_);
+        prefetch_ahead(to_, slot, slot_count_);
         return {blend(load_poses(from_.pose(slot)), load_poses(to_.pose(slot)), share_), all(Source::interpolated)};
     }
 
@@ -71,34 +71,41 @@ public:
         const Mask alive = lacks(from, flag::dead);
         if (hn::AllFalse(df, alive)) return nothing();
 
-        prefetch_ahead(from_, slot, slots_);
+        prefetch_ahead(from_, slot, slot_count_);
         const Floats age = hn::IfThenZeroElse(lacks(from, flag::carried), hn::LoadU(df, from_.ages + slot));
         const Floats since = hn::Add(since_, age);
         Poses end = load_poses(from_.pose(slot));
         Floats until = floats(1);
         Mask wanted = alive, bracketed = hn::Eq(since, floats(0));
+        bool blends = false;
         for (std::size_t row = next_; row < end_ && !hn::AllFalse(df, wanted); ++row) {
             const ConstCells cells = ring_.cells(row);
             const Ints to = load_flags(cells.flags + slot);
             const Mask found = hn::And(wanted, lacks(hn::Or(only(to, flag::carried), cut(from, to)), -1));
             wanted = hn::And(wanted, lacks(hn::Xor(to, ints(flag::carried)), flag::carried | flag::dead));
             if (hn::AllFalse(df, found)) continue;
-            prefetch_ahead(cells, slot, slots_);
+            prefetch_ahead(cells, slot, slot_count_);
             end = select(found, load_poses(cells.pose(slot)), end);
             until = hn::IfThenElse(found, nanoseconds(time_, ring_[row].stamp), until);
             bracketed = hn::Or(bracketed, found);
+            blends = true;
         }
 
         const Ints sources = verbatim_ == Source::none ? select(bracketed, all(Source::interpolated), all(Source::held))
                                                        : all(verbatim_);
-        return {select(alive, blend(load_poses(from_.pose(slot)), end, share(since, until)), nothing().poses),
-                select(alive, sources, all(Source::none))};
+        if (blends) end = blend(load_poses(from_.pose(slot)), end, share(since, until));
+        if (hn::AllTrue(df, alive)) return {end, sources};
+        return {select(alive, end, nothing().poses), select(alive, sources, all(Source::none))};
+    }
+
+    [[nodiscard]] HWY_INLINE Drawn draw(std::size_t slot) const {
+        return next_ < end_ && in_step(slot) ? together(slot) : lane_by_lane(slot);
     }
 
 private:
     const Ring& ring_;
     GameTime time_;
-    std::size_t slots_, next_, end_;
+    std::size_t slot_count_, next_, end_;
     ConstCells from_, to_;
     Source verbatim_;
     std::optional<GameTime> despawned_until_;
@@ -110,7 +117,17 @@ HWY_INLINE void store_sources(Ints sources, Source* to) {
     hn::StoreU(hn::DemoteTo(d8, sources), d8, reinterpret_cast<std::uint8_t*>(to));
 }
 
+HWY_INLINE Ints load_sources(const Source* from) {
+    const hn::Rebind<std::uint8_t, FloatTag> d8;
+    return hn::PromoteTo(di, hn::LoadU(d8, reinterpret_cast<const std::uint8_t*>(from)));
+}
+
+HWY_INLINE Drawn load_drawn(const Tile* poses, const Source* sources, std::size_t slot) {
+    return {load_poses(poses[slot / tile_width].columns + slot % tile_width), load_sources(sources + slot)};
+}
+
 HWY_NOINLINE inline Drawn draw_one_vector(const Reading& reading, std::size_t slot) {
+    if (reading.bridged != nullptr) return load_drawn(reading.bridged->poses(), reading.bridged->sources(), slot);
     return reading.ring == nullptr ? nothing() : Sampler{reading}.lane_by_lane(slot);
 }
 
@@ -134,6 +151,29 @@ HWY_INLINE void write(const Output& output, Source* sources, const Drawn& drawn,
     if (sources != nullptr) store_sources(drawn.sources, sources + index);
 }
 
+/// Draws whole vectors.
+template <class Output, class Span>
+HWY_INLINE void draw_whole(const Reading& reading, const Span& span, std::size_t begin, std::size_t end) {
+    // Not const, or g++ keeps them in memory and not in registers.
+    Output output{span};
+    Source* const sources = reading.sources;
+    const std::size_t first = reading.first;
+    if (reading.bridged != nullptr) {
+        const Tile* const poses = reading.bridged->poses();
+        const Source* const drawn = reading.bridged->sources();
+        for (std::size_t slot = begin; slot < end; slot += lanes)
+            write(output, sources, load_drawn(poses, drawn, slot), slot - first);
+        return;
+    }
+    Sampler sampler{reading};
+    for (std::size_t slot = begin; slot < end;) {
+        for (; slot < end && sampler.in_step(slot); slot += lanes)
+            write(output, sources, sampler.together(slot), slot - first);
+        for (; slot < end && !sampler.in_step(slot); slot += lanes)
+            write(output, sources, sampler.lane_by_lane(slot), slot - first);
+    }
+}
+
 template <class Output, class Span>
 void sample(const Reading& reading, const Span& span) {
     const std::size_t first = reading.first, end = first + reading.count;
@@ -141,16 +181,7 @@ void sample(const Reading& reading, const Span& span) {
     if (reading.ring == nullptr || whole_begin >= whole_end) return draw_ragged(reading, Output{span}, first, end);
 
     draw_ragged(reading, Output{span}, first, whole_begin);
-    // Not const, or g++ keeps them in memory and not in registers.
-    Sampler sampler{reading};
-    Output output{span};
-    Source* const sources = reading.sources;
-    for (std::size_t slot = whole_begin; slot < whole_end;) {
-        for (; slot < whole_end && sampler.in_step(slot); slot += lanes)
-            write(output, sources, sampler.together(slot), slot - first);
-        for (; slot < whole_end && !sampler.in_step(slot); slot += lanes)
-            write(output, sources, sampler.lane_by_lane(slot), slot - first);
-    }
+    draw_whole<Output>(reading, span, whole_begin, whole_end);
     draw_ragged(reading, Output{span}, whole_end, end);
 }
 

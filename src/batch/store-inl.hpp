@@ -74,7 +74,7 @@ HWY_INLINE void store_cell(Cells cells, std::size_t slot, const float* pose, std
 }
 
 /// Writes up to a vector of poses, from `index` on, each to any slot.
-inline void store_scattered(Cells cells, std::size_t slots, const ConstPoseSpan& span, const BatchPush& details,
+inline void store_scattered(Cells cells, std::size_t slot_count, const ConstPoseSpan& span, const BatchPush& details,
                             std::size_t index, std::span<const std::uint64_t> targets, Stored& stored) {
     const Input input = SpanAccess::open(span);
     Poses poses =
@@ -86,7 +86,7 @@ inline void store_scattered(Cells cells, std::size_t slots, const ConstPoseSpan&
     store_poses(poses, tile.columns);
 
     for (std::size_t lane = 0; lane < targets.size(); ++lane) {
-        if (targets[lane] < slots) {
+        if (targets[lane] < slot_count) {
             store_cell(cells, static_cast<std::size_t>(targets[lane]), tile.columns + lane, flags[lane], stored);
         } else {
             ++stored.out_of_range;
@@ -96,15 +96,15 @@ inline void store_scattered(Cells cells, std::size_t slots, const ConstPoseSpan&
 
 /// Writes whole vectors of poses to consecutive slots, from a `slot` at which a vector begins.
 /// It stops short of the last pose, the last slot and any bad pose, and tells how many it wrote.
-inline std::size_t store_run(Cells cells, std::size_t slots, const ConstPoseSpan& span, const BatchPush& details,
+inline std::size_t store_run(Cells cells, std::size_t slot_count, const ConstPoseSpan& span, const BatchPush& details,
                              std::size_t index, std::size_t slot, Stored& stored) {
     Input input = SpanAccess::open(span);
-    const std::size_t most = std::min(span.size() - index - 1, slots - slot);
+    const std::size_t most = std::min(span.size() - index - 1, slot_count - slot);
     Ints overwritten = ints(0);
     std::size_t done = 0;
-    for (; done + lanes <= most && SpanAccess::count_up(details.slots, index + done, lanes, slot + done);
+    for (; done + lanes <= most && SpanAccess::count_up(details.slot_of_each(), index + done, lanes, slot + done);
          done += lanes) {
-        prefetch_ahead(cells, slot + done, slots);
+        prefetch_ahead(cells, slot + done, slot_count);
         if (done + lookahead + lanes <= most)
             for (std::size_t lane = 0; lane < lanes; lane += 2)
                 hwy::Prefetch(input.positions[index + done + lookahead + lane]);
@@ -123,22 +123,22 @@ inline std::size_t store_run(Cells cells, std::size_t slots, const ConstPoseSpan
     return done;
 }
 
-inline Stored store(Cells cells, std::size_t slots, const ConstPoseSpan& span, const BatchPush& details) {
+inline Stored store(Cells cells, std::size_t slot_count, const ConstPoseSpan& span, const BatchPush& details) {
     Stored stored;
     for (std::size_t index = 0; index < span.size();) {
         std::uint64_t targets[lanes];
         std::size_t count = std::min(lanes, span.size() - index);
         read_slots(details, index, count, targets);
 
-        if (targets[0] < slots && targets[count - 1] == targets[0] + count - 1) {
+        if (targets[0] < slot_count && targets[count - 1] == targets[0] + count - 1) {
             const auto slot = static_cast<std::size_t>(targets[0]);
             const std::size_t done =
-                slot % lanes == 0 ? store_run(cells, slots, span, details, index, slot, stored) : 0;
+                slot % lanes == 0 ? store_run(cells, slot_count, span, details, index, slot, stored) : 0;
             index += done;
             if (done > 0) continue;
             count = std::min(count, lanes - slot % lanes); // A short step brings the run in line with the vectors.
         }
-        store_scattered(cells, slots, span, details, index, {targets, count}, stored);
+        store_scattered(cells, slot_count, span, details, index, {targets, count}, stored);
         index += count;
     }
     return stored;

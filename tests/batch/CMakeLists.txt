@@ -4,5 +4,5 @@ if(NOT TARGET hwy::hwy)
 endif()
 
 legato_test(batch
-    SOURCES pose_batch_test.cpp property_test.cpp spans_test.cpp stamps_test.cpp
+    SOURCES bridge_test.cpp pose_batch_test.cpp property_test.cpp spans_test.cpp stamps_test.cpp
     LIBRARIES legato::batch legato_sim hwy::hwy Threads::Threads)

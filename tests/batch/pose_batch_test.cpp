@@ -315,6 +315,7 @@ TEST(PoseBatch, AllocatesNothingOnceMade) {
               0U);
 }
 
+#if GTEST_HAS_DEATH_TEST
 TEST(PoseBatchDeathTest, NamesAProgrammersMistake) {
     std::vector<Pose> poses(4);
     const std::vector<int> slots(3);
@@ -323,6 +324,7 @@ TEST(PoseBatchDeathTest, NamesAProgrammersMistake) {
     EXPECT_DEATH(batch.sample(ms(0), poses, {.first = 1}), "past the last slot");
     EXPECT_DEATH(batch.push(ms(0), poses, {.slots = slots}), "one for each pose");
 }
+#endif
 
 } // namespace
 } // namespace legato::test

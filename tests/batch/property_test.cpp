@@ -9,6 +9,8 @@
 namespace legato::test {
 namespace {
 
+using namespace std::chrono_literals;
+
 struct Unit {
     std::uint32_t slot = 0;
     Pose pose;
@@ -206,8 +208,10 @@ void call_arbitrarily(std::uint64_t seed) {
     using Limits = std::numeric_limits<float>;
     Traffic traffic{seed};
     const auto one_of = [&]<class T>(std::initializer_list<T> all) { return all.begin()[traffic.below(all.size())]; };
+    std::int64_t calls = 0;
     const auto any_time = [&] {
         const Duration step{traffic.below(6)};
+        if (seed % 4 == 0) return GameTime{(++calls / 4 + step.count()) * (seed % 8 == 0 ? 1ns : 20ms)}; // It flows.
         return one_of({GameTime::min() + step, GameTime::max() - step, GameTime{step}, GameTime{step * 50'000'000}});
     };
     const auto any_stamp = [&] { return Stamp{any_time(), traffic.random.chance(0.05) ? one_of({1U, 2U, ~0U}) : 0U}; };
@@ -215,7 +219,9 @@ void call_arbitrarily(std::uint64_t seed) {
         if (traffic.random.chance(0.9)) return one_of({0.0F, 1.0F, -1.0F, 1e-6F, 1e-20F, 5e17F, -5e17F});
         return one_of({nan, Limits::infinity(), Limits::max(), Limits::lowest(), Limits::denorm_min()});
     };
-    PoseBatch batch{{.max_entities = traffic.slots, .capacity = 2 + traffic.below(5)}};
+    PoseBatch batch{{.max_entities = traffic.slots,
+                     .capacity = 2 + traffic.below(5),
+                     .mode = seed % 2 == 0 ? ReadMode::bridge : ReadMode::hold}};
 
     for (int step = 0; step < 100; ++step) {
         std::vector<Pose> poses(traffic.below(80));
@@ -233,9 +239,11 @@ void call_arbitrarily(std::uint64_t seed) {
         if (traffic.random.chance(0.02)) batch.reset();
 
         const Stamp time = any_stamp();
-        if (traffic.random.chance(0.1)) batch.advance(RenderTime{time.time, time.epoch});
+        if (seed % 3 != 0) batch.advance(RenderTime{time.time, time.epoch});
         detail::validate(batch);
-        for (const Pose& pose : Frame{batch, RenderTime{time.time, time.epoch}}.poses) {
+        Frame frame{batch, RenderTime{time.time, time.epoch}};
+        if (seed % 3 != 0) batch.draw(frame.poses);
+        for (const Pose& pose : frame.poses) {
             ASSERT_TRUE(std::isfinite(length(pose.position))) << "seed " << seed << ", step " << step;
             ASSERT_NEAR(length(pose.rotation), 1, 1e-5) << "seed " << seed << ", step " << step;
         }

@@ -140,7 +140,7 @@ TEST(BatchSpans, TakesSlotsOfAnyIntegerType) {
 
 TEST(BatchSpansDeathTest, RefusesAStrideInElements) {
     float floats[7] = {};
-    EXPECT_DEATH(PoseSpan(1, floats, 7, floats + 3, 7), "a stride is in bytes");
+    EXPECT_DEATH_IF_SUPPORTED(PoseSpan(1, floats, 7, floats + 3, 7), "a stride is in bytes");
 }
 
 } // namespace

@@ -18,7 +18,10 @@
 namespace legato {
 
 /// Where a quaternion keeps its scalar in memory.
-enum class QuatOrder : std::uint8_t { xyzw, wxyz };
+enum class QuatOrder : std::uint8_t {
+    xyzw, ///< Last.
+    wxyz, ///< First.
+};
 
 namespace detail {
 
@@ -90,6 +93,7 @@ struct SpanAccess;
 template <class Float>
 class BasicPoseSpan {
 public:
+    /// Empty.
     BasicPoseSpan() = default;
 
     /// Two members of each struct: `{units, &Unit::position, &Unit::rotation}`.
@@ -120,6 +124,7 @@ public:
         : positions_{detail::strided_floats(positions, position_stride, 3)},
           rotations_{detail::strided_floats(rotations, rotation_stride, 4)}, size_{size}, order_{order} {}
 
+    /// The number of elements.
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
 private:
@@ -130,12 +135,15 @@ private:
     QuatOrder order_ = QuatOrder::xyzw;
 };
 
+/// Poses to write.
 using PoseSpan = BasicPoseSpan<float>;
+/// Poses to read.
 using ConstPoseSpan = BasicPoseSpan<const float>;
 
 /// Whole numbers of any width, enums or bools in an array of the game's.
 class IntegerSpan {
 public:
+    /// Empty.
     IntegerSpan() = default;
 
     /// One member of each struct: `{units, &Unit::slot}`.
@@ -160,6 +168,7 @@ public:
         if constexpr (std::is_enum_v<Integer>) signed_ = std::is_signed_v<std::underlying_type_t<Integer>>;
     }
 
+    /// The number of elements.
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
 private:
@@ -175,6 +184,7 @@ private:
 /// the translation is in floats 12 to 14.
 class MatrixSpan {
 public:
+    /// Empty.
     MatrixSpan() = default;
 
     /// One member of each struct: `{instances, &Instance::model}`.
@@ -195,6 +205,7 @@ public:
     MatrixSpan(std::size_t size, float* first, std::size_t stride)
         : matrices_{detail::strided_floats(first, stride, 16)}, size_{size} {}
 
+    /// The number of elements.
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
 private:
@@ -212,8 +223,13 @@ private:
 
 /// Poses as seven arrays of one length: the fastest output, and the one that vector code wants next.
 struct PoseColumns {
-    std::span<float> x, y, z;
-    std::span<float> qx, qy, qz, qw;
+    std::span<float> x;  ///< Of each position.
+    std::span<float> y;  ///< Of each position.
+    std::span<float> z;  ///< Of each position.
+    std::span<float> qx; ///< Of each rotation.
+    std::span<float> qy; ///< Of each rotation.
+    std::span<float> qz; ///< Of each rotation.
+    std::span<float> qw; ///< Of each rotation.
 
     /// Cuts one buffer, of 7 floats for each entity, into the seven columns in the order above.
     [[nodiscard]] static PoseColumns in(std::span<float> buffer) {

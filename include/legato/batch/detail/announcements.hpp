@@ -31,7 +31,7 @@ public:
     template <class Take>
     void remove_if(Ring& ring, Take take) {
         clear();
-        for (std::size_t slot = 0; slot < ring.slots(); ++slot) {
+        for (std::size_t slot = 0; slot < ring.slot_count(); ++slot) {
             if (ring.spare().flags[slot] == 0) continue;
             const Times all = of(ring, slot);
             Times kept;

@@ -48,7 +48,7 @@ using ConstCells = BasicCells<const Tile, const std::uint16_t, const float>;
 /// The newest rows, sorted by stamp. One row's cells can be set aside as the spare, which has no stamp.
 class Ring {
 public:
-    Ring(std::size_t slots, std::size_t capacity, std::pmr::memory_resource* memory);
+    Ring(std::size_t slot_count, std::size_t capacity, std::pmr::memory_resource* memory);
 
     /// It was moved from. It reads as empty, and needs `restore` before a write.
     [[nodiscard]] bool hollow() const noexcept { return rows_.empty(); }
@@ -80,9 +80,11 @@ public:
     [[nodiscard]] std::size_t size() const noexcept { return hollow() ? 0 : size_; }
     [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
     [[nodiscard]] bool full() const noexcept { return size_ + (has_spare_ ? 1U : 0U) == capacity_; }
-    [[nodiscard]] std::size_t slots() const noexcept { return slots_; }
+    [[nodiscard]] std::size_t slot_count() const noexcept { return slot_count_; }
     /// Cells in a row: the slots, rounded up to whole tiles.
-    [[nodiscard]] std::size_t width() const noexcept { return (slots_ + tile_width - 1) / tile_width * tile_width; }
+    [[nodiscard]] std::size_t width() const noexcept {
+        return (slot_count_ + tile_width - 1) / tile_width * tile_width;
+    }
     /// The stamp of the newest row, or `earliest_time`.
     [[nodiscard]] GameTime newest() const noexcept { return size() == 0 ? earliest_time : rows_[size_ - 1].stamp; }
     /// The earliest stamp of the rows that have been dropped, or `never`.
@@ -109,7 +111,7 @@ private:
     void insert(std::size_t from, std::size_t row, GameTime stamp) noexcept;
     void validate_cell(std::size_t row, std::size_t slot) const;
 
-    std::size_t slots_, capacity_, size_ = 0;
+    std::size_t slot_count_, capacity_, size_ = 0;
     bool has_spare_ = false;
     GameTime first_dropped_ = never;
     std::pmr::vector<Row> rows_; ///< Those in use, then the unused. The last is the spare, if there is one.

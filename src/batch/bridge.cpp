@@ -1,0 +1,65 @@
+#include <legato/batch/detail/bridge.hpp>
+
+#include "kernels.hpp"
+
+namespace legato::detail::batch {
+
+Bridge::Bridge(std::size_t tiles, Duration cap, std::pmr::memory_resource* memory)
+    : tiles_{tiles}, cap_{cap}, courses_{memory}, fits_{memory}, poses_{memory}, sources_{memory} {
+    LEGATO_ASSERT(cap >= Duration::zero(), "max_guess must not be negative");
+    LEGATO_ASSERT(tiles <= fits_.max_size(), "the PoseBatch does not fit in the address space");
+    clear();
+}
+
+void Bridge::clear() {
+    if (learned_ || fits_.empty()) {
+        courses_.assign(tiles_, {});
+        fits_.assign(tiles_, {});
+        poses_.resize(tiles_);
+        sources_.resize(tiles_ * tile_width);
+    }
+    risks_ = {};
+    changed_from_ = never;
+    learned_.reset();
+    drawn_ = false;
+}
+
+void Bridge::advance(const Reading& now, const Reading& then, const RenderTime& time) {
+    const bool follows = std::exchange(drawn_, now.ring != nullptr) && then.ring != nullptr && !time.jumped;
+    const Duration elapsed = sub(time.time, std::exchange(time_, time.time));
+    const Duration waited = std::max(sub(time.waited, std::exchange(waited_, time.waited)), Duration::zero());
+    if (!drawn_) return;
+
+    // To learn from a stamp that may be false would shut out the true ones behind it.
+    const Ring& ring = *now.ring;
+    const std::size_t end = ring.count_until(add(now.time, StampGuard::longest_gap));
+    const std::size_t first = learned_ ? std::min(ring.count_before(changed_from_), end) : 0;
+    const bool rewritten = learned_ && changed_from_ <= *learned_;
+    changed_from_ = end < ring.size() ? std::max(changed_from_, ring[end].stamp) : never;
+
+    const GameTime newest = ring[end - 1].stamp, before = learned_.value_or(newest);
+    learned_ = first < end ? newest : before;
+    GameTime heard = heard_by_clock(time);
+    if (time.outlook.horizon <= 0) heard = std::max(heard, std::min(newest, time.time)); // The clock may not know.
+    const BridgePass frame{.courses = courses_.data(),
+                           .fits = fits_.data(),
+                           .poses = poses_.data(),
+                           .sources = sources_.data(),
+                           .now = now,
+                           .then = follows ? then : Reading{},
+                           .rewritten = rewritten,
+                           .first_row = first,
+                           .end_row = end,
+                           .learned = *learned_,
+                           .aged = seconds_between(before, *learned_),
+                           .heard = seconds_between(*learned_, heard),
+                           .waited = static_cast<float>(to_seconds(waited)),
+                           .cap = static_cast<float>(to_seconds(cap_)),
+                           .step = GlideStep{add(elapsed, waited)}};
+    const Risks risks = kernels().bridge(frame);
+    if (first == end) return;
+    if (risks.weights > 0) risks_.add(risks.sum / risks.weights, risks.weights);
+    risks_.close();
+}
+
+} // namespace legato::detail::batch

@@ -1,0 +1,175 @@
+// SendPace, FieldGuess and FieldGlide of core/detail/bridge/field_bridge.hpp, for a vector of slots. The reasons are
+// given there. Each branch of theirs is a mask here, and a test holds a batch to what a Scene draws.
+
+#if defined(LEGATO_BATCH_GUESS) == defined(HWY_TARGET_TOGGLE) // Once for each target.
+#ifdef LEGATO_BATCH_GUESS
+#undef LEGATO_BATCH_GUESS
+#else
+#define LEGATO_BATCH_GUESS
+#endif
+
+#include "offsets-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace legato::detail::batch::HWY_NAMESPACE {
+
+struct Paces {
+    Floats gap, interval, change_share, risk_scale;
+    Mask lapsed;
+};
+
+/// SendPace::observe, for the lanes of `mask`.
+HWY_INLINE Paces observe(Part part, CourseTile& course, FitTile& fit, Mask mask, Floats gap) {
+    const Floats last_gap = part(fit.gap), old = part(course.interval), longest = part(fit.longest);
+    const Mask first = last_gap == floats(0);
+    const Floats seen = hn::IfThenElse(first, gap, hn::Min(hn::Min(gap, last_gap), old + old));
+    const Floats interval =
+        part.set(hn::And(mask, hn::Abs(seen - old) > old * floats(1.0F / 64)), course.interval, seen);
+    const Floats recent = hn::Max(longest * floats(0.97F), hn::Min(gap, longest + longest));
+    const Floats slowest = part.set(mask, fit.longest, hn::IfThenElse(first, gap, recent));
+    part.set(course.patience, hn::Max(interval * floats(2.5F), slowest * floats(1.5F)));
+    part.set(mask, fit.gap, gap);
+    return {gap, interval, (interval + interval) / (gap + hn::IfThenElse(first, gap, last_gap)),
+            floats(1) / hn::Sqrt(interval * floats(bridging::usual_interval)), gap > interval * floats(4.5F)};
+}
+
+HWY_INLINE Mask is_speed(Floats speed2) {
+    return hn::And(speed2 >= floats(bridging::least_speed2), speed2 <= floats(bridging::most_speed2));
+}
+
+HWY_INLINE Floats between_0_and_1(Floats value) { return hn::Min(hn::Max(value, floats(0)), floats(1)); }
+
+HWY_NOINLINE inline void solve(Part part, FieldFit& fit, Mask mask) {
+    const Floats vv = part(fit.vv) + floats(bridging::prior_keep), vm = part(fit.vm) + floats(bridging::prior_keep);
+    const Floats cc = line(part(fit.cc), bridging::prior_bend, 1.001F), vc = part(fit.vc), cm = part(fit.cm);
+    const Floats determinant = vv * cc - vc * vc, size = determinant + hn::Abs(vm) + hn::Abs(cm);
+    const Mask sound = hn::And(determinant > floats(0), size < floats(bridging::most_speed2));
+    const Floats bend = part.set(hn::And(mask, sound), fit.bend, between_0_and_1((cm * vv - vm * vc) / determinant));
+    part.set(hn::And(mask, sound), fit.keep, between_0_and_1((vm - bend * vc) / vv));
+    for (Column* sum : {&fit.vv, &fit.vc, &fit.cc, &fit.vm, &fit.cm})
+        part.set(mask, *sum, where(hn::And(sound, hn::Abs(part(*sum)) >= floats(bridging::faintest_sum)), part(*sum)));
+}
+
+/// FieldGuess::fit. `share` is that of this snapshot in the fading sums.
+HWY_INLINE void fit_weights(Part part, FieldFit& fit, Mask mask, const Three& mean, Floats gap, Floats share) {
+    const Three velocity = part(fit.velocity), change = part(fit.change);
+    const Floats speed2 = part(fit.speed2), moves = part(fit.moves), old = part(fit.surprise);
+    const Three miss = minus(mean, plus_scaled(scaled(velocity, part(fit.keep)), change, part(fit.bend)));
+    const Floats miss2 = dot(miss, miss),
+                 surprise = hn::Min(floats(4) * miss2 / speed2, floats(bridging::worst_surprise));
+    const Floats rate =
+        hn::Max(hn::Min(gap * floats(1 / bridging::surprise_memory), floats(0.25F)), floats(1) / (moves + floats(5)));
+    part.set(mask, fit.surprise, hn::MulAdd(surprise + floats(1e-9F) - old, rate, old));
+
+    // The other lanes keep all of each sum, and add nothing to it.
+    const Floats weight = where(mask, floats(1) / hn::MulAdd(miss2, floats(bridging::miss_damping), speed2));
+    const Floats kept = floats(1) - where(mask, share);
+    part.set(fit.vv, hn::MulAdd(part(fit.vv), kept, dot(velocity, velocity) * weight));
+    part.set(fit.vc, hn::MulAdd(part(fit.vc), kept, dot(velocity, change) * weight));
+    part.set(fit.cc, hn::MulAdd(part(fit.cc), kept, dot(change, change) * weight));
+    part.set(fit.vm, hn::MulAdd(part(fit.vm), kept, dot(velocity, mean) * weight));
+    part.set(fit.cm, hn::MulAdd(part(fit.cm), kept, dot(change, mean) * weight));
+
+    const Mask young = moves < floats(16);
+    const Floats unsolved = part(fit.unsolved) + where(hn::AndNot(young, mask), floats(1));
+    const Mask due = unsolved == floats(4);
+    part.set(fit.unsolved, hn::IfThenZeroElse(due, unsolved));
+    if (const Mask solves = hn::And(mask, hn::Or(young, due)); any(solves)) solve(part, fit, solves);
+}
+
+/// FieldGuess::learn, for the lanes of `mask`.
+HWY_INLINE void learn(Part part, FieldFit& fit, Mask mask, Three mean, const Paces& pace) {
+    const Three before = part(fit.velocity);
+    const Floats speed2 = dot(mean, mean), last_speed2 = part(fit.last_speed2);
+    const Mask moved = is_speed(speed2), was_moving = dot(before, before) > floats(0);
+    const Mask was_known = part(fit.known) > floats(0), active = hn::And(mask, hn::Or(moved, was_moving));
+    const Floats longer = hn::Min(part(fit.rested) + pace.gap, floats(bridging::longest_rest));
+    part.set(mask, fit.rested, hn::IfThenZeroElse(moved, hn::IfThenElse(was_moving, pace.gap, longer)));
+    part.set(mask, fit.last_speed2, where(moved, speed2));
+    if (!any(active)) return void(part.set(mask, fit.known, floats(1)));
+
+    Floats typical = part(fit.speed2), moves = part(fit.moves);
+    const Floats usual2 =
+        hn::Max(typical * floats(bridging::wild_speed * bridging::wild_speed), last_speed2 * floats(4));
+    const Mask wild = hn::And(moved, hn::And(moves >= floats(4), speed2 > usual2)), counts = hn::AndNot(wild, active);
+    part.set(hn::AndNot(wild, mask), fit.known, floats(1));
+
+    mean = where(moved, mean);
+    moves = part.set(counts, fit.moves, hn::Min(moves + floats(1), floats(1e6F)));
+    const Floats share = hn::Min(pace.gap * floats(1 / bridging::motion_memory), floats(0.25F));
+    typical = part.set(counts, fit.speed2,
+                       hn::MulAdd(where(moved, speed2) - typical, hn::Max(share, floats(1) / moves), typical));
+    const Mask follows = hn::AndNot(pace.lapsed, hn::And(counts, was_known));
+    fit_weights(part, fit, hn::And(follows, is_speed(typical)), mean, pace.gap, share);
+
+    const Three change = scaled(minus(mean, before), pace.change_share);
+    const Floats most = pace.interval * floats(bridging::most_acceleration);
+    const Floats most2 = most * most * typical, size2 = dot(change, change);
+    const Floats limit = hn::IfThenElse(size2 > most2, hn::Sqrt(most2 / size2), floats(1));
+    part.set(counts, fit.velocity, mean);
+    part.set(mask, fit.change, where(hn::And(follows, moved), scaled(change, limit)));
+}
+
+HWY_INLINE void forget_velocity(Part part, FieldCourse& course, FieldFit& fit, Mask mask) {
+    const Floats zero = floats(0);
+    part.set(mask, fit.velocity, {zero, zero, zero});
+    part.set(mask, fit.change, {zero, zero, zero});
+    part.set(mask, fit.known, zero);
+    part.set(mask, course.reach, zero);
+}
+
+struct FieldRisk {
+    Floats risk, weight;
+};
+
+/// Notes what the frames need of a fit that has just learned. A lane that is `at_rest` is not guessed.
+HWY_INLINE FieldRisk set_course(Part part, FieldCourse& course, const FieldFit& fit, Mask mask, Mask at_rest,
+                                const Paces& pace) {
+    const Three velocity = part(fit.velocity);
+    const Floats risk = (part(fit.surprise) + floats(bridging::least_surprise)) * pace.risk_scale;
+    const Floats reach =
+        hn::Max(floats(bridging::reach_share) / risk, hn::Max(pace.interval, floats(bridging::least_reach)));
+    part.set(course.next, plus_scaled(scaled(velocity, part(fit.keep)), part(fit.change), part(fit.bend)));
+    part.set(mask, course.reach, where(hn::AndNot(at_rest, dot(velocity, velocity) > floats(0)), reach));
+    const Floats weight = hn::Min(part(fit.moves) * floats(1.0F / 32), floats(1));
+    return {risk, where(part(fit.rested) < floats(bridging::longest_rest), weight)};
+}
+
+/// FieldGuess::way, up to the reach. It is zero where `ahead` is.
+HWY_INLINE Three way(Part part, const FieldCourse& course, const FieldFit& fit, Floats ahead, Floats interval) {
+    ahead = hn::Min(ahead, part(course.reach));
+    const Three next = part(course.next);
+    const Mask further = ahead > interval;
+    if (!any(further)) return scaled(next, ahead);
+
+    const Floats keep = part(fit.keep), more = ahead / interval - floats(1), lost = (floats(1) - keep) * more;
+    const Floats share = more * interval / (floats(2) + lost);
+    const Floats run = hn::MulAdd(keep + keep, share, interval);
+    const Floats curve = floats(0.8F) * part(fit.bend) * (more + floats(1)) * share;
+    return plus_scaled(scaled(next, hn::IfThenElse(further, run, ahead)), part(fit.change), where(further, curve));
+}
+
+/// FieldGlide::begin.
+HWY_INLINE void begin_glide(Part part, FieldCourse& course, Mask mask, const Three& offset, Floats speed2) {
+    const Floats size2 = dot(offset, offset);
+    const Mask sound = hn::And(speed2 >= floats(bridging::least_speed2), size2 <= floats(bridging::most_speed2));
+    const Mask glides = hn::And(sound, hn::And(size2 > speed2 * floats(1e-12F), size2 <= speed2 * floats(1e4F)));
+    const Floats size = hn::Sqrt(size2 / speed2);
+    part.set(mask, course.glide_size, where(glides, size));
+    part.set(mask, course.glide_direction, where(glides, scaled(offset, floats(1) / size)));
+}
+
+/// FieldGlide::advance for the lanes that go on, and `stop` for the rest. It adds what is left to `offset`.
+HWY_INLINE Three glide(Part part, FieldCourse& course, Mask goes_on, const GlideStep& step, const Three& offset) {
+    const Floats size = where(goes_on, part(course.glide_size));
+    const Floats gone = hn::MulAdd(hn::Max(size - floats(bridging::rush_beyond), floats(0)), floats(step.rush),
+                                   hn::Min(line(size, step.least, step.fade), floats(step.most)));
+    const Floats left = hn::Max(size - gone, floats(0));
+    part.set(course.glide_size, left);
+    return plus_scaled(offset, part(course.glide_direction), left);
+}
+
+} // namespace legato::detail::batch::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
