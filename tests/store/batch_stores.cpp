@@ -11,7 +11,11 @@ namespace {
 class BatchAdapter final : public Store {
 public:
     BatchAdapter(const Settings& settings, bool played)
-        : batch_{{.max_entities = id_limit, .capacity = settings.capacity}}, played_{played} {}
+        : batch_{{.max_entities = id_limit,
+                  .capacity = settings.capacity,
+                  .mode = settings.mode,
+                  .max_guess = settings.max_guess}},
+          played_{played} {}
 
     Outcome push(Stamp stamp, const Update& update) override { return push_all(stamp, {&update, 1}, {}); }
     Outcome despawn(Stamp stamp, int id) override { return batch_.despawn(stamp, static_cast<std::size_t>(id)); }
@@ -42,6 +46,7 @@ public:
     }
 
     [[nodiscard]] std::uint64_t invalid() const override { return batch_.stats().invalid; }
+    [[nodiscard]] Foresight foresight() const override { return batch_.foresight(); }
     void reset() override { batch_.reset(); }
     std::unique_ptr<Store> move_out() override { return std::make_unique<BatchAdapter>(std::move(*this)); }
 

@@ -1,6 +1,6 @@
 // What every store promises. A test reads a trait only where traits.hpp gives the reason for a difference.
 
-#include "tests/store/every_store.hpp"
+#include "tests/store/fixture.hpp"
 
 #include <limits>
 
@@ -9,53 +9,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// An entity on the x axis, as a test expects it.
-struct OnAxis {
-    float x = 0;
-    Source source = Source::none;
-    bool orphaned = false;
-
-    friend bool operator==(OnAxis a, OnAxis b) {
-        return std::abs(a.x - b.x) < 1e-3F && a.source == b.source && a.orphaned == b.orphaned;
-    }
-    friend std::ostream& operator<<(std::ostream& out, OnAxis seen) {
-        return out << to_string(seen.source) << " at " << seen.x << (seen.orphaned ? ", orphaned" : "");
-    }
-};
-
-constexpr OnAxis nowhere{};
-constexpr OnAxis blended(float x) { return {x, Source::interpolated}; }
-constexpr OnAxis held(float x) { return {x, Source::held}; }
-
-/// Times in one test never go back, since a playhead would not follow.
-class OneStore : public testing::Test {
-protected:
-    Outcome push(Stamp stamp, float x, Marks marks = {}) { return store->push(stamp, {1, {{x, 0, 0}}, marks}); }
-    Outcome run(Stamp stamp, float x, float speed) { return store->push(stamp, {1, {{x, 0, 0}, {speed, 0, 0}}}); }
-    Outcome ride(Stamp stamp, int id, float x, int parent) {
-        return store->push(stamp, {id, {.position = {x, 0, 0}, .parent = parent}});
-    }
-    void rest(std::int64_t time, std::int64_t baseline) {
-        store->end_snapshot(at(time), Absent::unchanged_since(at(baseline)));
-    }
-
-    OnAxis seen(const std::optional<RenderTime>& time, int id = 1) {
-        const Picture picture = store->draw(time);
-        if (!picture.contains(id)) return nowhere;
-        return {picture.at(id).body.position.x, picture.at(id).source, picture.at(id).orphaned};
-    }
-
-    std::unique_ptr<Store> store;
-};
-
 template <class Kind>
-class Contract : public OneStore {
-protected:
-    static constexpr Traits traits = Kind::traits;
-
-    Contract() { make({}); }
-    void make(const Settings& settings) { store = Kind::make(settings); }
-};
+class Contract : public WithStore<Kind> {};
 TYPED_TEST_SUITE(Contract, EveryStore, );
 
 // Reading
@@ -80,8 +35,16 @@ TYPED_TEST(Contract, BeforeTheFirstState) {
 TYPED_TEST(Contract, ExtrapolatesUpToTheCap) {
     this->make({.curved = true, .mode = ReadMode::extrapolate, .max_extrapolation = 200ms});
     this->run(at(0), 1, 10);
-    EXPECT_EQ(this->seen(at(100)), this->traits.extrapolates ? (OnAxis{2, Source::extrapolated}) : held(1));
+    EXPECT_EQ(this->seen(at(100)), this->traits.extrapolates ? guessed(2) : held(1));
     EXPECT_EQ(this->seen(at(500)), held(this->traits.extrapolates ? 3 : 1));
+}
+
+TYPED_TEST(Contract, BridgesOrHolds) {
+    this->make({.mode = ReadMode::bridge});
+    this->push(at(0), 0);
+    this->push(at(50), 1);
+    EXPECT_EQ(this->seen(at(75)), this->traits.bridges ? guessed(1.5F) : held(1));
+    EXPECT_EQ(this->store->foresight() != Foresight{}, this->traits.bridges);
 }
 
 TYPED_TEST(Contract, FollowsAHermiteCurve) {
@@ -135,7 +98,7 @@ TYPED_TEST(Contract, AZeroRotation) {
     EXPECT_EQ(outcome, this->traits.normalises ? Outcome::invalid : Outcome::added);
 }
 
-TYPED_TEST(Contract, DISABLED_NoStampFreezesIt) {
+TYPED_TEST(Contract, NoStampFreezesIt) {
     const auto lie = [&](int call, GameTime stamp) {
         if (call == 0) this->push(stamp, -1);
         if (call == 1) this->store->despawn(stamp, 1);
@@ -266,17 +229,20 @@ TYPED_TEST(Contract, PlacesARiderUnderEightParentsAndNoMore) {
               orphan == Orphan::nothing ? nowhere : (OnAxis{1, Source::interpolated, orphan != Orphan::unplaced}));
 }
 
-TYPED_TEST(Contract, DISABLED_AnOrphanCarriesItsChild) {
-    const Orphan orphan = this->traits.orphan;
-    if (orphan == Orphan::unplaced) return;
-    this->ride(at(0), 1, 100, 0);
-    this->ride(at(0), 2, 2, 1);
-    this->ride(at(0), 3, 0.5F, 2);
-    this->store->despawn(at(50), 1);
-    EXPECT_EQ(this->seen(at(10), 3), held(102.5F));
-    const float x = orphan == Orphan::last_pose ? 102 : 2;
-    EXPECT_EQ(this->seen(at(60), 2), orphan == Orphan::nothing ? nowhere : (OnAxis{x, Source::held, true}));
-    EXPECT_EQ(this->seen(at(60), 3), orphan == Orphan::nothing ? nowhere : held(x + 0.5F));
+TYPED_TEST(Contract, AnOrphanCarriesItsChildAtItsLastPose) {
+    if (this->traits.orphan == Orphan::unplaced) return;
+    for (const bool place_orphans : {false, true}) {
+        this->make({.place_orphans = place_orphans});
+        this->ride(at(0), 1, 100, 0);
+        this->ride(at(0), 2, 2, 1);
+        this->ride(at(0), 3, 0.5F, 2);
+        this->store->despawn(at(50), 1);
+        EXPECT_EQ(this->seen(at(10), 3), held(102.5F));
+        const Orphan orphan = place_orphans ? Orphan::last_pose : this->traits.orphan;
+        const OnAxis parent{orphan == Orphan::last_pose ? 102.0F : 2.0F, Source::held, true};
+        EXPECT_EQ(this->seen(at(60), 2), orphan == Orphan::nothing ? nowhere : parent);
+        EXPECT_EQ(this->seen(at(60), 3), orphan == Orphan::nothing ? nowhere : held(102.5F));
+    }
 }
 
 // Timelines
@@ -300,6 +266,16 @@ TYPED_TEST(Contract, ANewEpochEmptiesItAndAnOldOneIsStale) {
     EXPECT_EQ(this->seen(RenderTime{at(50), 2}), held(5));
 }
 
+TYPED_TEST(Contract, AStampOfANewClockEmptiesIt) {
+    if (!this->traits.epochs) return;
+    Stamp old{at(9000), 3}, fresh{at(0), 1};
+    old.clock = 1, fresh.clock = 2;
+    this->push(old, 1);
+    this->seen(RenderTime{at(9000), 3});
+    EXPECT_EQ(this->push(fresh, 5), Outcome::added);
+    EXPECT_EQ(this->seen(RenderTime{at(50), 1}), held(5));
+}
+
 TYPED_TEST(Contract, AResetMakesItAsNew) {
     this->push({at(9000), 3}, 1);
     this->push(at(9000), std::numeric_limits<float>::quiet_NaN());
@@ -310,7 +286,7 @@ TYPED_TEST(Contract, AResetMakesItAsNew) {
     EXPECT_EQ(this->seen(at(10)), held(5));
 }
 
-TYPED_TEST(Contract, DISABLED_AMoveTakesEverythingAndLeavesAStoreThatIsSafeToCall) {
+TYPED_TEST(Contract, AMoveTakesEverythingAndLeavesAStoreThatIsSafeToCall) {
     this->push(at(0), 1);
     this->push(at(100), 3);
     this->seen(at(10));

@@ -26,6 +26,18 @@ public:
         return picture;
     }
 
+    [[nodiscard]] Foresight foresight() const override {
+        if constexpr (requires(Buffer view) { view.foresight(); }) return legato::foresight<Buffer>(registry_);
+        return {};
+    }
+
+    [[nodiscard]] std::uint64_t invalid() const override {
+        std::uint64_t sum = 0;
+        if constexpr (requires(Buffer view) { view.stats(); })
+            for (const auto& [id, handle] : entities_) sum += registry_.get<Buffer>(handle).stats().invalid;
+        return sum;
+    }
+
     void reset() override {
         for (Buffer& buffer : registry_.storage<Buffer>()) buffer.reset();
     }

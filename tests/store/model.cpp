@@ -31,6 +31,8 @@ Quat slerp(Quat a, Quat b, float t) {
     return product(a, {turn.x * scale, turn.y * scale, turn.z * scale, std::cos(angle)});
 }
 
+bool teleports(Marks from, Marks to) { return to.teleport || to.teleport_count != from.teleport_count; }
+
 Body on_line(const Body& a, const Body& b, float t) {
     Body result = a;
     result.position = a.position * (1 - t) + b.position * t;
@@ -53,6 +55,7 @@ void Model::deliver(const Packet& packet) {
             if (traits_.lives && (traits_.despawns_unknown_ids || known_.contains(death.id)))
                 log_[death.time].deaths.insert(death.id);
     };
+    reads_.clear();
     if (packet.deaths_first) take_deaths();
     Said& said = log_[packet.time];
     if (traits_.absences) said.absent = packet.absent;
@@ -102,7 +105,7 @@ std::optional<Model::Local> Model::read(int id, GameTime time) const {
     Local local{{a.body, Source::interpolated}, life[0], a};
     if (time == a.time) return local;
 
-    if (next != life.end() && !next->marks.teleport && next->marks.teleport_count == a.marks.teleport_count) {
+    if (next != life.end() && !teleports(a.marks, next->marks)) {
         const float span = seconds(next->time - a.time), t = seconds(time - a.time) / span;
         if (!traits_.rules || next->body.parent == a.body.parent) {
             local.seen.body = on_line(a.body, next->body, t);
@@ -114,6 +117,12 @@ std::optional<Model::Local> Model::read(int id, GameTime time) const {
     }
 
     local.seen.source = Source::held;
+    if (next == life.end() && !a.rest) {
+        const Point* const last = life.size() > 1 ? &life[life.size() - 2] : nullptr;
+        const bool measured = last != nullptr && !teleports(last->marks, a.marks) &&
+                              (!traits_.rules || last->body.parent == a.body.parent);
+        local.open_ended = measured || (traits_.rules && settings_.curved);
+    }
     if (traits_.extrapolates && settings_.mode == ReadMode::extrapolate && settings_.curved && !a.rest) {
         const Duration ahead = std::min(time - a.time, settings_.max_extrapolation);
         local.seen.body.position = a.body.position + a.body.velocity * seconds(ahead);
@@ -122,57 +131,94 @@ std::optional<Model::Local> Model::read(int id, GameTime time) const {
     return local;
 }
 
-// Those on screen. It stops counting when there are too many, as in a cycle.
-int Model::parents_above(int id) const {
-    int count = 0;
-    while (count <= most_parents && locals_.contains(id = locals_.at(id).before.body.parent)) ++count;
-    return count;
+const std::optional<Model::Local>& Model::local(int id, GameTime time) {
+    if (!reads_.contains({id, time})) reads_[{id, time}] = read(id, time);
+    return reads_[{id, time}];
 }
 
-std::optional<Body> Model::in_world(Body body, GameTime time) const {
+// A parent that is missing counts, and so does one that is being boarded. A cycle has no end.
+bool Model::too_deep(int id, GameTime time, int riders) {
+    if (id == 0) return false;
+    if (riders > most_parents) return true;
+    const auto& own = local(id, time);
+    return own && (too_deep(own->before.body.parent, time, riders + 1) ||
+                   (own->boarding && too_deep(own->boarding->body.parent, time, riders + 1)));
+}
+
+std::optional<Body> Model::in_world(Body body, GameTime time) {
     if (body.parent == 0) return body;
-    if (!locals_.contains(body.parent) || parents_above(body.parent) >= most_parents) return std::nullopt;
-    const auto parent = place(body.parent, time);
-    if (!parent) return std::nullopt;
-    body.position = parent->body.position + rotated(body.position, parent->body.rotation);
-    body.rotation = product(parent->body.rotation, body.rotation);
+    if (!local(body.parent, time)) return std::nullopt;
+    const auto parent = placed(body.parent, time);
+    if (!parent && traits_.orphan == Orphan::nothing && !settings_.place_orphans) return std::nullopt;
+    const Body frame = parent ? parent->body : last_pose(body.parent, time);
+    body.position = frame.position + rotated(body.position, frame.rotation);
+    body.rotation = product(frame.rotation, body.rotation);
     return body;
 }
 
-std::optional<Seen> Model::place(int id, GameTime time) const {
-    const Local& local = locals_.at(id);
-    if (traits_.orphan == Orphan::unplaced) return local.seen;
-    if (local.boarding) {
-        const auto from = in_world(local.before.body, time), to = in_world(local.boarding->body, time);
-        const float t = seconds(time - local.before.time) / seconds(local.boarding->time - local.before.time);
+// Nothing for an orphan.
+std::optional<Seen> Model::placed(int id, GameTime time) {
+    const Local& own = *local(id, time);
+    if (too_deep(id, time)) return std::nullopt;
+    if (own.boarding) {
+        const auto from = in_world(own.before.body, time), to = in_world(own.boarding->body, time);
+        const float t = seconds(time - own.before.time) / seconds(own.boarding->time - own.before.time);
         if (from && to) return Seen{on_line(*from, *to, t), Source::interpolated};
     }
-    if (const auto placed = in_world(local.seen.body, time)) return Seen{*placed, local.seen.source};
+    const auto body = in_world(own.seen.body, time);
+    return body ? std::optional{Seen{*body, own.seen.source}} : std::nullopt;
+}
 
-    if (traits_.orphan == Orphan::nothing) return std::nullopt;
-    Seen orphan{local.seen.body, local.seen.source, true};
+// With no playhead, it is that of the last instant at which the orphan was placed. That changes only at a stamp.
+Body Model::last_pose(int id, GameTime time) {
+    const Point& first = local(id, time)->first;
     if (traits_.orphan == Orphan::last_pose) {
-        const Body& last = last_.contains(id) ? last_.at(id).body : local.first.body;
-        orphan.body.position = last.position;
-        orphan.body.rotation = last.rotation;
+        const auto last = last_frame_.find(id);
+        return last != last_frame_.end() && last->second.second >= first.time ? last->second.first : first.body;
     }
-    return orphan;
+    for (auto said = std::make_reverse_iterator(log_.upper_bound(time)); said != log_.rend(); ++said) {
+        for (const GameTime then : {said->first, said->first - Duration{1}}) {
+            if (then < first.time) return first.body;
+            if (const auto seen = placed(id, then)) return seen->body;
+        }
+    }
+    return first.body;
+}
+
+std::optional<Seen> Model::show(int id, GameTime time) {
+    if (traits_.orphan == Orphan::unplaced) return local(id, time)->seen;
+    if (const auto seen = placed(id, time)) return seen;
+
+    const Orphan orphan = settings_.place_orphans ? Orphan::last_pose : traits_.orphan;
+    if (orphan == Orphan::nothing) return std::nullopt;
+    Seen seen = local(id, time)->seen;
+    seen.orphaned = true;
+    if (orphan == Orphan::last_pose) {
+        const Body last = last_pose(id, time);
+        seen.body.position = last.position;
+        seen.body.rotation = last.rotation;
+    }
+    return seen;
+}
+
+bool Model::may_guess(int id, GameTime time) { return local(id, time)->open_ended; }
+
+bool Model::is_certain(int id, GameTime time, bool guesses) {
+    if (id == 0) return true;
+    const auto& own = local(id, time);
+    if (!own || (guesses && own->open_ended)) return false;
+    if (traits_.orphan == Orphan::unplaced) return true;
+    return !too_deep(id, time) && is_certain(own->before.body.parent, time, guesses) &&
+           (!own->boarding || is_certain(own->boarding->body.parent, time, guesses));
 }
 
 Picture Model::draw(GameTime time) {
-    const std::map<int, Local> before = std::exchange(locals_, {});
-    for (const int id : known_)
-        if (const auto local = read(id, time)) locals_.emplace(id, *local);
-    // What was drawn of an earlier life is no pose of this one.
-    std::erase_if(last_, [&](const auto& entry) {
-        const int id = entry.first;
-        return !locals_.contains(id) || locals_.at(id).first.time > before.at(id).before.time;
-    });
-
     Picture picture;
-    for (const auto& [id, local] : locals_)
-        if (const auto seen = place(id, time)) picture[id] = *seen;
-    return last_ = picture;
+    for (const int id : known_)
+        if (const auto seen = local(id, time) ? show(id, time) : std::nullopt) picture[id] = *seen;
+    last_frame_.clear();
+    for (const auto& [id, seen] : picture) last_frame_[id] = {seen.body, local(id, time)->before.time};
+    return picture;
 }
 
 } // namespace legato::test::store

@@ -57,8 +57,10 @@ struct Settings {
     bool curved = false;
     ReadMode mode = ReadMode::hold;
     bool smoothing = false;
+    bool place_orphans = false;
     std::size_t capacity = 32;
     Duration max_extrapolation = std::chrono::milliseconds{120};
+    Duration max_guess = std::chrono::seconds{1};
 };
 
 } // namespace legato::test::store

@@ -48,32 +48,76 @@ testing::AssertionResult agree(const Picture& drawn, const Picture& right, const
     return testing::AssertionSuccess();
 }
 
-/// Plays a match, with packets coming in between the frames. Some delays are too short, so that the store runs dry.
-void play_against_model(Store& store, const Traits& traits, const Settings& settings, std::uint64_t seed) {
+/// Plays a match, with packets coming in between the frames, until long after the last. Some delays are too short, so
+/// that the store runs dry. `check(time, over)` judges each frame.
+template <class Check>
+void play(Store& store, Model& model, std::uint64_t seed, const Check& check) {
     const std::vector<Arrival> arrivals = make_traffic(seed, 48);
-    const Duration delay = 45ms * (1 + seed % 5);
-    Model model{traits, settings};
+    const Duration delay = 45ms * (seed % 6);
     auto next = arrivals.begin();
+    const GameTime last = arrivals.back().when;
     int frame = 0;
-    for (GameTime now = arrivals.front().when; now < arrivals.back().when + 400ms; now += 31ms, ++frame) {
+    for (GameTime now = arrivals.front().when; now < last + 4s; now += now < last + 400ms ? 31ms : 400ms, ++frame) {
         for (; next != arrivals.end() && next->when <= now; ++next) {
             store.deliver(next->packet);
             model.deliver(next->packet);
         }
         const GameTime time = std::chrono::floor<std::chrono::milliseconds>(now - delay); // Some fall on a stamp.
-        ASSERT_TRUE(agree(store.draw(time), model.draw(time), traits)) << "seed " << seed << ", frame " << frame;
+        ASSERT_TRUE(check(time, now > last + 3s)) << "seed " << seed << ", frame " << frame;
     }
+}
+
+void draws_what_the_model_draws(Store& store, const Traits& traits, const Settings& settings, std::uint64_t seed) {
+    Model model{traits, settings};
+    play(store, model, seed, [&](GameTime time, bool) { return agree(store.draw(time), model.draw(time), traits); });
+}
+
+/// The model makes no guess. It says where one is allowed, and all else must be as if the store held. Without
+/// `glides`, each frame follows a jump of the clock. With them, poses are free until the match is over.
+void bridges_only_where_it_may(Store& store, const Traits& traits, const Settings& settings, std::uint64_t seed,
+                               bool glides) {
+    Model model{traits, settings};
+    int guessed = 0;
+    play(store, model, seed, [&](GameTime time, bool over) {
+        const Picture drawn = store.draw(RenderTime{time, 0, !glides});
+        Picture allowed = model.draw(time);
+        for (auto& [id, right] : allowed) {
+            if (!drawn.contains(id)) continue;
+            const Seen& seen = drawn.at(id);
+            if (!over && seen.source == Source::extrapolated && model.may_guess(id, time)) {
+                right.source = seen.source;
+                ++guessed;
+            }
+            if ((over || !glides) && model.is_certain(id, time, !over)) continue;
+            right.body.position = seen.body.position;
+            right.body.rotation = seen.body.rotation;
+        }
+        return agree(drawn, allowed, traits);
+    });
+    EXPECT_GT(guessed, 0) << "seed " << seed;
 }
 
 template <class Kind>
 class StoreProperty : public testing::Test {};
 TYPED_TEST_SUITE(StoreProperty, EveryStore, );
 
-TYPED_TEST(StoreProperty, DISABLED_DrawsWhatTheModelDraws) {
-    for (std::uint64_t seed = 1; seed <= 12 && !this->HasFailure(); ++seed) {
+TYPED_TEST(StoreProperty, DrawsWhatTheModelDraws) {
+    for (std::uint64_t seed = 1; seed <= 12; ++seed) {
         const Settings settings{.curved = seed % 3 != 0,
-                                .mode = seed % 3 == 2 ? ReadMode::extrapolate : ReadMode::hold};
-        play_against_model(*TypeParam::make(settings), TypeParam::traits, settings, seed);
+                                .mode = seed % 3 == 2 ? ReadMode::extrapolate : ReadMode::hold,
+                                .place_orphans = seed % 4 == 0};
+        draws_what_the_model_draws(*TypeParam::make(settings), TypeParam::traits, settings, seed);
+    }
+}
+
+template <class Kind>
+class BridgingProperty : public testing::Test {};
+TYPED_TEST_SUITE(BridgingProperty, BridgingStores, );
+
+TYPED_TEST(BridgingProperty, GuessesOnlyWhereItMayAndEndsAtTheTruth) {
+    for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+        const Settings settings{.curved = seed % 5 < 2, .mode = ReadMode::bridge};
+        bridges_only_where_it_may(*TypeParam::make(settings), TypeParam::traits, settings, seed, seed % 4 == 0);
     }
 }
 

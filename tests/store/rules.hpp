@@ -35,7 +35,8 @@ struct ViewOfBody {
         return Type{{.capacity = settings.capacity,
                      .mode = settings.mode,
                      .max_extrapolation = settings.max_extrapolation,
-                     .smoothing = smoothing_of(settings)}};
+                     .smoothing = smoothing_of(settings),
+                     .max_guess = settings.max_guess}};
     }
 };
 

@@ -39,10 +39,29 @@ public:
             Body copy;
             EXPECT_EQ(one.sample_into(time, copy), found ? found->source : Source::none);
             EXPECT_TRUE(!found || copy == found->state);
-            if constexpr (requires { one.advance(time); }) found = one.advance(time);
+            if constexpr (requires { one.advance(time); }) {
+                found = one.advance(time);
+                detail::validate(one.history());
+            } else {
+                detail::validate(one);
+            }
             if (found) picture[id] = {found->state, found->source};
         }
         return picture;
+    }
+
+    [[nodiscard]] Foresight foresight() const override {
+        Foresight sum;
+        if constexpr (requires(Kind::Type view) { view.foresight(); })
+            for (const auto& [id, view] : each_) sum += view.foresight();
+        return sum;
+    }
+
+    [[nodiscard]] std::uint64_t invalid() const override {
+        std::uint64_t sum = 0;
+        if constexpr (requires(Kind::Type view) { view.stats(); })
+            for (const auto& [id, view] : each_) sum += view.stats().invalid;
+        return sum;
     }
 
     void reset() override {
@@ -87,6 +106,10 @@ public:
     Outcome end_snapshot(Stamp stamp, Absent absent) override { return this->inner.end_snapshot(stamp, absent); }
 };
 
+Duration reach_of(const Settings& settings) {
+    return settings.mode == ReadMode::extrapolate ? settings.max_extrapolation : Duration::zero();
+}
+
 auto into(Picture& picture) {
     return [&picture](int id, const Body& body, const Drawn<Body>& drawn) {
         EXPECT_TRUE(picture.emplace(id, Seen{body, drawn.source, drawn.orphaned}).second) << id << " came twice";
@@ -113,26 +136,33 @@ public:
                                                                  .mode = settings.mode,
                                                                  .max_extrapolation = settings.max_extrapolation,
                                                                  .smoothing = smoothing_of(settings),
-                                                                 .group_delays = {Duration::zero()}}}} {}
+                                                                 .group_delays = {Duration::zero()},
+                                                                 .max_guess = settings.max_guess}}} {}
 
     Picture draw(const std::optional<RenderTime>& time) override {
         Picture picture;
         this->inner.advance(time);
         this->inner.for_each(into(picture));
+        detail::validate(this->inner);
         EXPECT_EQ(this->inner.stats().entities, picture.size());
         return checked(picture, [&](int id) { return this->inner.find(id); });
     }
+
+    [[nodiscard]] Foresight foresight() const override { return this->inner.foresight(); }
 };
 
 template <const auto& Rules>
 class RecordingAdapter final : public Client<RecordingAdapter<Rules>, Recording<int, Body, NoEvent, Rules>> {
 public:
-    explicit RecordingAdapter(const Settings& /*settings*/)
-        : RecordingAdapter::Client{Recording<int, Body, NoEvent, Rules>{{.max_entities = id_limit}}} {}
+    explicit RecordingAdapter(const Settings& settings)
+        : RecordingAdapter::Client{Recording<int, Body, NoEvent, Rules>{{.max_entities = id_limit,
+                                                                         .max_extrapolation = reach_of(settings),
+                                                                         .place_orphans = settings.place_orphans}}} {}
 
     Picture draw(const std::optional<RenderTime>& time) override {
         Picture picture;
         this->inner.for_each(time->time, into(picture));
+        detail::validate(this->inner);
         return checked(picture, [&](int id) { return this->inner.sample(id, time->time); });
     }
 };
@@ -141,12 +171,12 @@ template <const auto& Rules>
 class RewindAdapter final : public ManyIds<RewindAdapter<Rules>, LagCompensator<int, Body, Rules>> {
 public:
     explicit RewindAdapter(const Settings& settings)
-        : RewindAdapter::ManyIds{LagCompensator<int, Body, Rules>{
-              {.rate = TickRate{20},
-               .max_entities = id_limit,
-               .max_rewind = std::chrono::milliseconds{50} * settings.capacity,
-               .max_extrapolation =
-                   settings.mode == ReadMode::extrapolate ? settings.max_extrapolation : Duration{}}}} {}
+        : RewindAdapter::ManyIds{
+              LagCompensator<int, Body, Rules>{{.rate = TickRate{20},
+                                                .max_entities = id_limit,
+                                                .max_rewind = std::chrono::milliseconds{50} * settings.capacity,
+                                                .max_extrapolation = reach_of(settings),
+                                                .place_orphans = settings.place_orphans}}} {}
 
     Outcome push(Stamp stamp, const Update& update) override {
         return this->inner.push(stamp.time, update.id, update.body, update.marks);
@@ -156,7 +186,8 @@ public:
     Picture draw(const std::optional<RenderTime>& time) override {
         Picture picture;
         const auto then = this->inner.rewind(time->time + std::chrono::milliseconds{100}, time->time);
-        then.for_each([&](int id, const Body& body) { picture[id] = {body, then.sample(id)->source}; });
+        then.for_each(into(picture));
+        detail::validate(this->inner);
         return checked(picture, [&](int id) { return then.sample(id); });
     }
 };

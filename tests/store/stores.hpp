@@ -5,6 +5,7 @@
 #include "tests/store/packet.hpp"
 #include "tests/store/traits.hpp"
 
+#include <legato/core/foresight.hpp>
 #include <legato/core/outcome.hpp>
 #include <legato/core/stamp.hpp>
 
@@ -28,6 +29,7 @@ public:
     /// One frame. It also checks that the store's other ways to read give the same.
     virtual Picture draw(const std::optional<RenderTime>& time) = 0;
 
+    [[nodiscard]] virtual Foresight foresight() const { return {}; }
     /// How many calls its `stats()` count as `invalid`.
     [[nodiscard]] virtual std::uint64_t invalid() const { return 0; }
     virtual void reset() = 0;
@@ -41,7 +43,7 @@ struct HistoryStore {
 };
 
 struct ViewStore {
-    static constexpr Traits traits{.lives = false, .absences = false, .eases = true, .counts = false};
+    static constexpr Traits traits{.lives = false, .absences = false, .eases = true, .bridges = true};
     static std::unique_ptr<Store> make(const Settings& settings);
 };
 
@@ -57,13 +59,13 @@ struct EnttView {
 };
 
 struct SceneStore {
-    static constexpr Traits traits{.eases = true, .untimed = Untimed::nothing, .orphan = Orphan::last_pose};
+    static constexpr Traits traits{
+        .eases = true, .bridges = true, .untimed = Untimed::nothing, .orphan = Orphan::last_pose};
     static std::unique_ptr<Store> make(const Settings& settings);
 };
 
 struct RecordingStore {
-    static constexpr Traits traits{
-        .extrapolates = false, .untimed = Untimed::not_asked, .orphan = Orphan::relative_pose};
+    static constexpr Traits traits{.untimed = Untimed::not_asked, .orphan = Orphan::relative_pose};
     static std::unique_ptr<Store> make(const Settings& settings);
 };
 
@@ -90,6 +92,7 @@ struct BatchSampled {
 struct BatchPlayed {
     static constexpr Traits traits{.rules = false,
                                    .extrapolates = false,
+                                   .bridges = true,
                                    .normalises = true,
                                    .spares_the_refused = true,
                                    .untimed = Untimed::nothing};

@@ -17,8 +17,8 @@ enum class Untimed : std::uint8_t {
 enum class Orphan : std::uint8_t {
     unplaced,      ///< It holds one thing, or bare poses, so it knows no parents. Poses come out as they were pushed.
     last_pose,     ///< With a playhead, the pose that it drew last is known, and the player sees no jump.
-    relative_pose, ///< A read must not depend on earlier reads, so there is no last pose.
-    nothing,       ///< A shot must not hit something at a made-up place.
+    relative_pose, ///< The game gets what was recorded, and decides. With `place_orphans` it is `last_pose`.
+    nothing,       ///< A shot must not hit something at a made-up place. With `place_orphans` it is `last_pose`.
 };
 
 struct Traits {
@@ -36,6 +36,9 @@ struct Traits {
     bool extrapolates = true;
     /// It can ease onto a path that late data has moved, which needs the memory of the last frame.
     bool eases = false;
+    /// It has `ReadMode::bridge`, which learns from frame to frame. A recording and a server have the snapshots that
+    /// a guess stands in for.
+    bool bridges = false;
     /// It keeps counters. A History is a bare container, of which there may be a million.
     bool counts = true;
     /// A despawn may overtake its spawn on the way to a client. On a server that is a mistake, and `invalid`.
