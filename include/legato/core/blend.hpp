@@ -33,6 +33,15 @@ inline constexpr auto rule = checked<State>(Rules);
 template <class State, const auto& Rules>
 using RuleType = decltype(checked<State>(Rules));
 
+/// The rules declare a velocity. The rule of the C interface can tell that only from a state.
+template <const auto& Rules, class State>
+constexpr bool has_velocity([[maybe_unused]] const State& state) {
+    if constexpr (requires { rule<State, Rules>.moves_in(state); })
+        return rule<State, Rules>.moves_in(state);
+    else
+        return RuleType<State, Rules>::moves;
+}
+
 /// Blends into `out`, which is neither a nor b.
 template <const auto& Rules, class State>
 LEGATO_FLATTEN constexpr void mix_into(State& out, const State& a, const State& b, Between at) {

@@ -46,16 +46,13 @@ private:
     }
 
     [[nodiscard]] State coast(const State& from, Duration passed, const Moment& moment) const {
-        if constexpr (RuleType<State, Rules>::moves) {
-            return extrapolate<State, Rules>(from, passed);
-        } else {
-            const Point* b = paths.last_until(entity, moment.tick);
-            const Point* a = b != nullptr ? paths.last_until(entity, b->tick - 1) : nullptr;
-            if (a == nullptr || is_teleport<State, Rules>(a->state, b->state)) return from;
-            if (is_cut<Rules>(a->state, b->state) || is_cut<Rules>(b->state, from)) return from;
-            const Duration span = (std::max)(sub(present.time_of(b->tick), present.time_of(a->tick)), Duration{1});
-            return shift<State, Rules>(from, a->state, b->state, to_seconds(passed) / to_seconds(span));
-        }
+        if (has_velocity<Rules>(from)) return extrapolate<State, Rules>(from, passed);
+        const Point* b = paths.last_until(entity, moment.tick);
+        const Point* a = b != nullptr ? paths.last_until(entity, b->tick - 1) : nullptr;
+        if (a == nullptr || is_teleport<State, Rules>(a->state, b->state)) return from;
+        if (is_cut<Rules>(a->state, b->state) || is_cut<Rules>(b->state, from)) return from;
+        const Duration span = (std::max)(sub(present.time_of(b->tick), present.time_of(a->tick)), Duration{1});
+        return shift<State, Rules>(from, a->state, b->state, to_seconds(passed) / to_seconds(span));
     }
 };
 

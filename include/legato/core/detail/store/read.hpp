@@ -55,7 +55,7 @@ constexpr Source read_past(State& out, const Snapshot<State>& last, GameTime tim
                            const State* rates = nullptr) {
     out = last.state;
     if (time == last.time) return Source::interpolated;
-    if (reach <= Duration::zero() || (rates == nullptr && !RuleType<State, Rules>::moves)) return Source::held;
+    if (reach <= Duration::zero() || (rates == nullptr && !has_velocity<Rules>(out))) return Source::held;
 
     const Duration ahead = sub(time, last.time);
     const double seconds = to_seconds((std::min)(ahead, reach));

@@ -38,14 +38,16 @@ private:
 template <class State, const auto& Rules>
 class Bridges {
 public:
-    explicit Bridges(std::pmr::memory_resource* memory) : entities_{memory}, fields_{memory}, customs_{memory} {}
+    explicit Bridges(std::pmr::memory_resource* memory) : entities_{memory}, fields_{memory}, customs_{memory} {
+        if constexpr (counts_at_run_time) quads_ = rule<State, Rules>.census_in(*memory).quads;
+    }
 
     [[nodiscard]] std::size_t size() const noexcept { return entities_.size(); }
 
     /// After this, `open` allocates nothing for so many entities.
     void reserve(std::size_t count) {
         entities_.reserve(count);
-        fields_.reserve(count * census().quads);
+        fields_.reserve(count * quads());
         if (census().custom) customs_.reserve(count);
     }
 
@@ -53,11 +55,11 @@ public:
     LEGATO_NOINLINE void open(std::size_t index) {
         if (index >= size()) {
             entities_.resize(index + 1);
-            fields_.resize((index + 1) * census().quads);
+            fields_.resize((index + 1) * quads());
             if (census().custom) customs_.resize(index + 1);
         }
         entities_[index] = {};
-        std::fill_n(fields_.data() + index * census().quads, census().quads, Field{});
+        std::fill_n(fields_.data() + index * quads(), quads(), Field{});
     }
 
     /// The entity's ring has changed in some other way than by a newer snapshot.
@@ -110,7 +112,7 @@ public:
         entity.last_from = sample.from;
         entity.was_blended = sample.from != sample.to && sample.source == Source::interpolated;
 
-        apply<true>(index, sample, time, ring, cap, &frame.step(), fields_.data() + index * census().quads);
+        apply<true>(index, sample, time, ring, cap, &frame.step(), fields_.data() + index * quads());
         if (census().custom) customs_[index].glide(sample.state, frame.step());
         entity.drawn = sample.state;
     }
@@ -154,6 +156,10 @@ private:
     };
 
     static constexpr Census census() { return rule<State, Rules>.template census<State>(); }
+    /// So it is for the rule of the C interface.
+    static constexpr bool counts_at_run_time =
+        requires(std::pmr::memory_resource& memory) { rule<State, Rules>.census_in(memory); };
+    [[nodiscard]] std::size_t quads() const noexcept { return counts_at_run_time ? quads_ : census().quads; }
     static float seconds(GameTime from, GameTime to) noexcept {
         return static_cast<float>(sub(to, from).count()) * 1e-9F;
     }
@@ -214,7 +220,7 @@ private:
         int lead = 0;
         entity.weight = 0;
         const float per_second = flowing ? 1 / entity.pace.gap() : 0;
-        Field* const fields = fields_.data() + index * census().quads;
+        Field* const fields = fields_.data() + index * quads();
         State rates = given != nullptr ? *given : newest.state;
         for_each_numeric(rates, flowing ? before->state : newest.state, newest.state,
                          [&]<class R, class V, class Rates>(FieldPlace place, const R& own, const V& rate, const V& a,
@@ -276,7 +282,7 @@ private:
     }
 
     void stop_glides(std::size_t index) noexcept {
-        for (std::size_t quad = 0; quad < census().quads; ++quad) fields_[index * census().quads + quad].glide.stop();
+        for (std::size_t quad = 0; quad < quads(); ++quad) fields_[index * quads() + quad].glide.stop();
         if (census().custom) customs_[index].stop();
     }
 
@@ -289,7 +295,7 @@ private:
         read(entity.last_time, path);
         guess(index, path, entity.last_time, ring, cap);
 
-        Field* const fields = fields_.data() + index * census().quads;
+        Field* const fields = fields_.data() + index * quads();
         for_each_numeric(
             path.state, entity.drawn, path.state,
             [&](FieldPlace place, const auto& own, const auto&, const auto& drawn, const auto& due, const auto&) {
@@ -307,7 +313,7 @@ private:
     LEGATO_INLINE void apply(std::size_t index, Sample<State>& sample, GameTime time, const Ring& ring, Duration cap,
                              const GlideStep* step, Field* gliding) const {
         const Entity& entity = entities_[index];
-        const Field* const fields = fields_.data() + index * census().quads;
+        const Field* const fields = fields_.data() + index * quads();
         const bool guesses = wants_guess(entity, sample);
         const Duration past = sub(time, entity.learned);
         const float ahead = static_cast<float>((std::min)(past, cap).count()) * 1e-9F;
@@ -352,6 +358,7 @@ private:
         }
     }
 
+    std::size_t quads_ = 0; ///< Only if `counts_at_run_time`.
     std::pmr::vector<Entity> entities_;
     std::pmr::vector<Field> fields_;                       ///< For each entity, one for each quad of the census.
     std::pmr::vector<CustomBridge<State, Rules>> customs_; ///< Empty if the rules have no custom function.
