@@ -8,6 +8,7 @@ project(legato VERSION ${legato_version} DESCRIPTION "Tells a game what to draw 
 
 # As a subproject, only legato::legato is built unless the parent asks for more.
 option(LEGATO_BUILD_BATCH "Build legato::batch, the vector path (needs Highway)" ${PROJECT_IS_TOP_LEVEL})
+option(LEGATO_BUILD_C "Build legato::c, the C interface" ${PROJECT_IS_TOP_LEVEL})
 option(LEGATO_BUILD_TOOL "Build the legato command" ${PROJECT_IS_TOP_LEVEL})
 option(LEGATO_BUILD_PLAYGROUND "Build the playground (needs SDL2, Dear ImGui, ENet)" ${PROJECT_IS_TOP_LEVEL})
 option(LEGATO_BUILD_TESTS "Build the tests of the parts that are built" ${PROJECT_IS_TOP_LEVEL})

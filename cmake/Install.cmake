@@ -14,6 +14,8 @@ file(RELATIVE_PATH pc_to_includedir "${pc_dir}" "${CMAKE_INSTALL_FULL_INCLUDEDIR
 function(legato_install_library target name)
     install(TARGETS ${target} EXPORT ${name}-targets
         ARCHIVE COMPONENT legato_development
+        LIBRARY COMPONENT legato_development
+        RUNTIME COMPONENT legato_development
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
     install(EXPORT ${name}-targets NAMESPACE legato:: DESTINATION "${package_dir}" COMPONENT legato_development)
     configure_file("${CMAKE_CURRENT_LIST_DIR}/package/${name}.pc.in" "${staged}/${name}.pc" @ONLY)
@@ -27,9 +29,26 @@ if(TARGET legato_batch)
 else()
     set(left_out PATTERN batch EXCLUDE PATTERN batch.hpp EXCLUDE)
 endif()
+if(TARGET legato_c)
+    # A shared library holds all that it needs. A static one takes the others, and the C++ runtime.
+    set(pc_requires "")
+    set(pc_libraries legato_c)
+    if(NOT LEGATO_C_SHARED)
+        if(TARGET legato_batch)
+            set(pc_requires "libhwy >= 1.0.3")
+            list(APPEND pc_libraries legato_batch)
+        endif()
+        get_target_property(runtime legato_c LEGATO_CXX_RUNTIME)
+        list(APPEND pc_libraries legato ${runtime})
+    endif()
+    list(JOIN pc_libraries " -l" pc_libraries)
+    legato_install_library(legato_c legato-c)
+else()
+    list(APPEND left_out PATTERN legato.h EXCLUDE)
+endif()
 install(DIRECTORY include/legato TYPE INCLUDE COMPONENT legato_development ${left_out})
 
-configure_file("${CMAKE_CURRENT_LIST_DIR}/package/legato-config.cmake" "${staged}/legato-config.cmake" COPYONLY)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/package/legato-config.cmake" "${staged}/legato-config.cmake" @ONLY)
 write_basic_package_version_file("${staged}/legato-config-version.cmake" COMPATIBILITY SameMajorVersion)
 install(FILES "${staged}/legato-config.cmake" "${staged}/legato-config-version.cmake"
     DESTINATION "${package_dir}" COMPONENT legato_development)

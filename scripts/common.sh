@@ -79,7 +79,7 @@ need_parts() {
         TOOL) packages+=("${readers[@]}") ;;
         PLAYGROUND) packages+=("${readers[@]}" libglm-dev libsdl2-dev libimgui-dev libstb-dev libenet-dev libgl-dev
             libbox2d-dev fonts-dejavu-core) ;;
-        TESTS) packages+=(git make libglm-dev libgtest-dev libgmock-dev) ;;
+        TESTS) packages+=(git make luajit libglm-dev libgtest-dev libgmock-dev) ;;
         BENCHMARKS) packages+=(libglm-dev libbenchmark-dev) ;;
         esac
     done

@@ -73,3 +73,6 @@ target_sources(legato PRIVATE
 if(LEGATO_BUILD_BATCH)
     add_subdirectory(batch)
 endif()
+if(LEGATO_BUILD_C)
+    add_subdirectory(c)
+endif()

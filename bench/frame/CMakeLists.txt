@@ -2,6 +2,11 @@ find_package(glm REQUIRED)
 target_sources(legato_bench PRIVATE frame.cpp guessed.cpp scene.cpp)
 target_link_libraries(legato_bench PRIVATE glm::glm)
 
+if(TARGET legato::c)
+    target_sources(legato_bench PRIVATE c_scene.cpp)
+    target_link_libraries(legato_bench PRIVATE legato::c)
+endif()
+
 if(TARGET EnTT::EnTT)
     target_sources(legato_bench PRIVATE entt.cpp ring.cpp)
     target_link_libraries(legato_bench PRIVATE EnTT::EnTT)

@@ -49,7 +49,7 @@ TEST(Docs, EachCodeBlockIsACopyOfCompiledCode) {
     for (const fs::path& page : pages()) {
         const Lines lines = read_lines(page);
         for (std::size_t i = 1; i < lines.size(); ++i) {
-            if (lines[i] != "```cpp" && lines[i] != "```c++") continue;
+            if (lines[i] != "```c" && lines[i] != "```cpp" && lines[i] != "```c++") continue;
             SCOPED_TRACE(page.string() + ":" + std::to_string(i + 1));
             const std::string& marker = lines[i - 1];
             const std::size_t hash = marker.find('#');

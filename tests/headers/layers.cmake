@@ -1,6 +1,6 @@
 # cmake -Droot=CHECKOUT -P layers.cmake: checks that includes point one way.
 #
-#   core  <-  each other module  <-  rollback  <-  adapters  <-  sim  <-  formats  <-  tool, samples, bench
+#   core  <-  each other module  <-  rollback  <-  c, adapters  <-  sim  <-  formats  <-  tool, samples, bench
 #
 # The library includes only the standard library, and not all of that. Code above the modules uses no `detail`.
 cmake_minimum_required(VERSION 3.25)
@@ -8,6 +8,7 @@ cmake_minimum_required(VERSION 3.25)
 set(adapters glm entt)
 set(rooms sim formats tool samples bench tests src)
 set(below_rollback remote predict sync)
+set(below_c legato remote predict sync playback scroll rollback batch)
 set(below_sim "")
 set(below_formats sim)
 set(below_tool sim formats)

@@ -54,6 +54,25 @@ by_pkg_config() {
     ./program
 }
 
+# A project in C alone, which never names C++.
+by_c() {
+    install_and_move
+    cp "$SOURCE/samples/docs/c_game.c" game/c
+    "$CMAKE" -S game/c -B out -DCMAKE_PREFIX_PATH="$prefix"
+    "$CMAKE" --build out
+    out/c_game
+    export PKG_CONFIG_PATH=$prefix/$LIBDIR/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+    pkg-config --cflags --libs legato-c | xargs "${CC:?}" -std=c99 game/c/c_game.c -o program
+    LD_LIBRARY_PATH=$prefix/$LIBDIR ./program
+}
+
+by_amalgamation() {
+    "$CMAKE" -Dout=legato -P "$SOURCE/cmake/Amalgamate.cmake"
+    "$CXX" -std=c++20 -fno-exceptions -fno-rtti -Wall -Wextra -Werror -c legato/legato.cpp
+    "${CC:?}" -std=c99 -I. "$SOURCE/samples/docs/c_game.c" legato.o "-l${RUNTIME:?}" -lm -o program
+    ./program
+}
+
 by_archive() {
     "$CPACK" --config "$BUILD/CPackConfig.cmake" -G TGZ -B packed
     tar -xf packed/legato-"$VERSION"-*.tar.gz

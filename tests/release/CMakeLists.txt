@@ -55,7 +55,7 @@ foreach(release IN LISTS releases)
     legato_extract_samples(${commit} "${folder}" problem)
     if(problem)
         add_test(NAME release.${version}
-            COMMAND "${CMAKE_COMMAND}" "-Dproblem=${problem}" -P "${CMAKE_CURRENT_SOURCE_DIR}/no_history.cmake")
+            COMMAND "${CMAKE_COMMAND}" "-Dproblem=${problem}" -P "${PROJECT_SOURCE_DIR}/tests/support/skip.cmake")
         set_tests_properties(release.${version} PROPERTIES LABELS release SKIP_REGULAR_EXPRESSION "Skipped: ")
         continue()
     endif()

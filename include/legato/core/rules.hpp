@@ -117,6 +117,7 @@ template <class... Rules>
 ///
 ///     fields(linear(&T::position).moving(&T::velocity), linear(&T::velocity).moving(&T::acceleration))
 [[nodiscard]] constexpr auto linear() { return detail::Linear{}; }
+/// The same, for a member.
 template <class Owner, class Value>
 [[nodiscard]] constexpr auto linear(Value Owner::* member) {
     static_assert(detail::Numeric<Value>, "legato: linear() takes a number or a vector of them. For another "
@@ -129,6 +130,7 @@ template <class Owner, class Value>
 
 /// The shortest way round, in radians. The result is not wrapped: from 3 to -3 it passes 3.2.
 [[nodiscard]] constexpr auto angle() { return detail::Periodic{{}, 2 * std::numbers::pi}; }
+/// The same, for a member.
 template <class Owner, class Value>
 [[nodiscard]] constexpr auto angle(Value Owner::* member) {
     return detail::periodic(member, angle());
@@ -139,6 +141,7 @@ template <class Owner, class Value>
     LEGATO_ASSERT(full_turn > 0 && detail::within(full_turn), "angle() takes a full turn above zero");
     return detail::Periodic{{}, full_turn};
 }
+/// The same, for a member.
 template <class Owner, class Value, class Number>
 [[nodiscard]] constexpr auto angle(Value Owner::* member, Number full_turn) {
     return detail::periodic(member, angle(static_cast<double>(full_turn)));
@@ -146,6 +149,7 @@ template <class Owner, class Value, class Number>
 
 /// The same, in degrees.
 [[nodiscard]] constexpr auto angle_degrees() { return detail::Periodic{{}, 360}; }
+/// The same, for a member.
 template <class Owner, class Value>
 [[nodiscard]] constexpr auto angle_degrees(Value Owner::* member) {
     return detail::periodic(member, angle_degrees());
@@ -157,6 +161,7 @@ template <class Owner, class Value>
     LEGATO_ASSERT(period > 0 && period <= detail::largest, "cyclic() takes a period above zero");
     return detail::Periodic{{}, period, period / 4, true};
 }
+/// The same, for a member.
 template <class Owner, class Value, class Number = double>
 [[nodiscard]] constexpr auto cyclic(Value Owner::* member, Number period = 1) {
     return detail::periodic(member, cyclic(static_cast<double>(period)));
@@ -164,6 +169,7 @@ template <class Owner, class Value, class Number = double>
 
 /// The shortest arc between two unit quaternions, within 0.02 degrees of slerp.
 [[nodiscard]] constexpr auto rotation() { return detail::Rotation{}; }
+/// The same, for a member.
 template <class Owner, class Value>
 [[nodiscard]] constexpr auto rotation(Value Owner::* member) {
     constexpr bool fits = detail::Rotation::fits<Value>;
@@ -181,6 +187,7 @@ template <class Owner, class Value>
 /// The newer sample's value, from the first instant after the older sample. For a weapon, a pose or a flag that the
 /// game shows together with the motion that leads to it. Nothing steps early into a teleport.
 [[nodiscard]] constexpr auto step_to_newer() { return detail::StepToNewer{}; }
+/// The same, for a member.
 template <class Owner, class Value>
 [[nodiscard]] constexpr auto step_to_newer(Value Owner::* member) {
     return detail::field(member, step_to_newer());
@@ -204,6 +211,7 @@ template <class Rules>
 [[nodiscard]] constexpr auto each(const Rules& rules) {
     return detail::Each<decltype(detail::as_rule(rules))>{{}, detail::as_rule(rules)};
 }
+/// The same, for a member.
 template <class Owner, detail::Indexed Array, class Rules = decltype(rules_of<detail::Element<Array>>)>
 [[nodiscard]] constexpr auto each(Array Owner::* member, const Rules& rules = rules_of<detail::Element<Array>>) {
     static_assert(!std::is_base_of_v<detail::NoRules, Rules>,
@@ -219,6 +227,7 @@ template <class Blend, class Extrapolate = detail::Still>
 [[nodiscard]] constexpr auto custom(Blend blend, Extrapolate extrapolate = {}) {
     return detail::Custom<Blend, Extrapolate>{{}, blend, extrapolate};
 }
+/// The same, for a member.
 template <class Owner, class Value, class Blend, class Extrapolate = detail::Still>
 [[nodiscard]] constexpr auto custom(Value Owner::* member, Blend blend, Extrapolate extrapolate = {}) {
     static_assert(detail::Custom<Blend>::template fits<Value>,
@@ -275,6 +284,7 @@ template <class Owner, class Value, class Number>
         {}, measured_by(member), static_cast<double>(limit)};
 }
 
+/// A pose moves in a straight line, turns along the shortest arc, and is measured by its position.
 constexpr auto legato_rules(const Pose*) {
     return fields(linear(&Pose::position), rotation(&Pose::rotation), measured_by(&Pose::position));
 }

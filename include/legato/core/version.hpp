@@ -9,7 +9,9 @@ namespace legato {
 
 /// A version of the library. Versions compare: `legato::version >= legato::Version{1, 1}`.
 struct Version {
-    int major = 0, minor = 0, patch = 0;
+    int major = 0; ///< Rises when older programs may stop working.
+    int minor = 0; ///< Rises with new features.
+    int patch = 0; ///< Rises with corrections.
 
     friend constexpr auto operator<=>(const Version&, const Version&) = default;
 };

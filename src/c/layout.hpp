@@ -1,0 +1,150 @@
+#pragma once
+
+// A legato_layout, checked and made ready to run. Each operation walks the fields, and hands their numbers to the
+// same rules for values that C++ uses.
+
+#include "handle.hpp"
+
+#include <legato/core/detail/rules/value_rules.hpp>
+
+#include <cstring>
+#include <vector>
+
+namespace legato::c {
+
+using Bytes = std::byte*;
+using ConstBytes = const std::byte*;
+
+/// A field may lie at any offset, as in a packed struct.
+template <class T>
+T load(ConstBytes from) noexcept {
+    T value;
+    std::memcpy(&value, from, sizeof value);
+    return value;
+}
+template <class T>
+void store(Bytes to, const T& value) noexcept {
+    std::memcpy(to, &value, sizeof value);
+}
+
+/// Calls `use(T{})` with the type that `type` names.
+template <class Use>
+decltype(auto) with_type(legato_type type, Use use) {
+    switch (type) {
+    case LEGATO_FLOAT: return use(float{});
+    case LEGATO_DOUBLE: return use(double{});
+    case LEGATO_INT8: return use(std::int8_t{});
+    case LEGATO_UINT8: return use(std::uint8_t{});
+    case LEGATO_INT16: return use(std::int16_t{});
+    case LEGATO_UINT16: return use(std::uint16_t{});
+    case LEGATO_INT32: return use(std::int32_t{});
+    case LEGATO_UINT32: return use(std::uint32_t{});
+    case LEGATO_INT64: return use(std::int64_t{});
+    default: return use(std::uint64_t{});
+    }
+}
+
+/// Numbers of one type in a row.
+struct Numbers {
+    legato_type type = 0;
+    std::uint32_t offset = 0, count = 0, width = 0;
+
+    [[nodiscard]] std::uint32_t at(std::size_t index) const noexcept {
+        return offset + static_cast<std::uint32_t>(index) * width;
+    }
+    [[nodiscard]] std::uint32_t size() const noexcept { return count * width; }
+    friend bool operator==(const Numbers&, const Numbers&) = default;
+};
+
+struct Field {
+    enum class Kind : std::uint8_t { step, newer, linear, periodic, rotation, counter, parent };
+    /// The commonest fields, which are blended whole and with no dispatch on their type.
+    enum class Shape : std::uint8_t { other, vector3f, quaternion_f };
+
+    Kind kind = Kind::step;
+    Shape shape = Shape::other;
+    bool w_first = false;
+    std::uint32_t flags = 0;
+    Numbers value, velocity; ///< The velocity's count is 0 if there is none.
+    double scale = 1;
+    double teleport_distance = 0;
+    detail::Periodic periodic{};
+    const Field* acceleration = nullptr; ///< The field that is this one's velocity, if that has a velocity too.
+
+    [[nodiscard]] bool blends() const noexcept { return kind >= Kind::linear && kind <= Kind::rotation; }
+    [[nodiscard]] bool moves() const noexcept { return velocity.count > 0; }
+    /// Number `index` of the velocity, in the field's units per second.
+    [[nodiscard]] double rate(ConstBytes state, std::size_t index) const noexcept;
+
+    [[nodiscard]] bool is_guessed() const noexcept { return blends() && (flags & LEGATO_UNGUESSED) == 0; }
+
+    // Bridging takes up to four numbers at a time, from number `first` on. Lanes past the last number are zero.
+    using Lanes = std::array<double, 4>;
+    [[nodiscard]] Lanes rates(ConstBytes state, std::size_t first) const noexcept;
+    [[nodiscard]] Lanes gaps(ConstBytes from, ConstBytes to, std::size_t first) const noexcept;
+    void add(Bytes state, std::size_t first, const Lanes& offsets) const noexcept;
+
+    /// A quaternion, in the order x, y, z, w.
+    template <class T>
+    [[nodiscard]] detail::Q<T> load_quaternion(ConstBytes state) const noexcept {
+        const auto q = load<detail::Q<T>>(state + value.offset);
+        return w_first ? detail::Q<T>{q[1], q[2], q[3], q[0]} : q;
+    }
+    template <class T>
+    void store_quaternion(Bytes state, const detail::Q<T>& q) const noexcept {
+        store(state + value.offset, w_first ? detail::Q<T>{q[3], q[0], q[1], q[2]} : q);
+    }
+};
+
+/// The operations mean what they do in core/detail/rules/rule.hpp.
+class Layout {
+public:
+    /// Tells what is wrong with the member `state` of some options.
+    static bool check(Check& check, const legato_layout& layout) noexcept;
+    /// Some field has the flag LEGATO_MEASURED. False if the check has failed.
+    static bool is_measured(const Check& check, const legato_layout& layout) noexcept;
+
+    /// `layout` must have passed the check.
+    Layout(const legato_layout& layout, std::pmr::memory_resource* memory);
+    Layout(const Layout&) = delete;
+    Layout& operator=(const Layout&) = delete;
+
+    [[nodiscard]] std::span<const Field> fields() const noexcept { return fields_; }
+    [[nodiscard]] bool measures() const noexcept { return measured_ != nullptr; }
+    [[nodiscard]] bool moves() const noexcept { return !movers_.empty(); }
+    [[nodiscard]] bool has_parent() const noexcept { return parent_ != nullptr; }
+
+    /// The two describe the same struct in the same way.
+    [[nodiscard]] bool matches(const Layout& other) const noexcept;
+
+    void mix(Bytes out, ConstBytes a, ConstBytes b, const detail::Between& at) const noexcept;
+    void extrapolate(Bytes state, double seconds) const noexcept;
+    void shift(Bytes state, ConstBytes from, ConstBytes to, double share) const noexcept;
+    [[nodiscard]] double distance(ConstBytes a, ConstBytes b) const noexcept;
+    [[nodiscard]] bool finite(ConstBytes state) const noexcept;
+    [[nodiscard]] bool breaks(ConstBytes a, ConstBytes b) const noexcept { return has_teleports_ && teleports(a, b); }
+    [[nodiscard]] bool same(ConstBytes a, ConstBytes b) const noexcept;
+
+    // Those of the parent rule.
+    [[nodiscard]] legato_id parent(ConstBytes state) const noexcept;
+    [[nodiscard]] bool rides(ConstBytes state) const noexcept { return has_parent() && parent(state) != no_parent_; }
+    [[nodiscard]] bool same_parent(ConstBytes a, ConstBytes b) const noexcept {
+        return !has_parent() || parent(a) == parent(b);
+    }
+    void to_world(Bytes child, ConstBytes frame) const noexcept;
+    void to_local(Bytes child, ConstBytes frame) const noexcept;
+    void copy_pose(Bytes to, ConstBytes from) const noexcept;
+
+private:
+    [[nodiscard]] bool teleports(ConstBytes a, ConstBytes b) const noexcept;
+    template <class Move>
+    void move_pose(Bytes child, ConstBytes frame, Move move) const noexcept;
+
+    std::pmr::vector<Field> fields_;
+    std::pmr::vector<const Field*> movers_; ///< Positions come before the velocities that they read.
+    const Field *measured_ = nullptr, *parent_ = nullptr, *position_ = nullptr, *turn_ = nullptr;
+    legato_id no_parent_ = 0;
+    bool hermite_ = false, has_teleports_ = false;
+};
+
+} // namespace legato::c

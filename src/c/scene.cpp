@@ -1,0 +1,162 @@
+#include "scene.hpp"
+
+using namespace legato;
+using namespace legato::c;
+
+static_assert(same_number(ReadMode::bridge, LEGATO_READ_BRIDGE) && max_delay_groups == LEGATO_DELAY_GROUPS);
+
+static SceneOptions scene_options_from(const legato_scene_options& options) {
+    SceneOptions result{.max_entities = options.max_entities,
+                        .capacity = options.capacity,
+                        .max_events = options.event_size > 0 ? options.max_events : 1,
+                        .mode = static_cast<ReadMode>(options.mode),
+                        .max_extrapolation = Duration{options.max_extrapolation},
+                        .max_group_delay = Duration{options.max_group_delay},
+                        .max_guess = Duration{options.max_guess}};
+    if (options.smoothing.fade != LEGATO_FADE_NONE) result.smoothing = from_c(options.smoothing);
+    std::ranges::transform(options.group_delays, result.group_delays.begin(), unless_unset);
+    std::ranges::transform(options.group_max_guess, result.group_max_guess.begin(), unless_unset);
+    return result;
+}
+
+void legato_scene::check(Check& check, const legato_scene_options& options) {
+    constexpr std::chrono::hours hour{1};
+    Layout::check(check, options.state);
+    check.size(options.event_size, "event_size", 0);
+    check.count(options.max_entities, "max_entities", 1);
+    check.count(options.capacity, "capacity", 2);
+    check.count(options.max_events, "max_events", 1);
+    check.room(options.max_entities, options.capacity, options.state.size);
+    check.room(1, 2 * options.max_events, options.event_size);
+    check.choice(options.mode, "mode", LEGATO_READ_BRIDGE);
+    check.duration(options.max_extrapolation, "max_extrapolation");
+    check.duration(options.max_guess, "max_guess");
+    check_smoothing(check, &options.smoothing, Layout::is_measured(check, options.state));
+    check.duration(options.max_group_delay, "max_group_delay", {}, hour);
+    for (const legato_duration delay : options.group_delays)
+        if (delay != LEGATO_UNSET) check.duration(delay, "one of group_delays", {}, hour);
+    for (const legato_duration guess : options.group_max_guess)
+        check.optional_duration(guess, "one of group_max_guess");
+}
+
+/// Beside its snapshots, an entity has states for what is drawn, its glides, its change of parent, and its changes.
+constexpr std::size_t scene_cells_per_entity = 16;
+
+legato_scene::legato_scene(const legato_scene_options& options)
+    : StoreHandle{options.allocator, options.state, options.max_entities * (options.capacity + scene_cells_per_entity),
+                  options.event_size, options.event_size > 0 ? 2 * options.max_events : 0},
+      smooths{options.smoothing.fade != LEGATO_FADE_NONE}, self{scene_options_from(options), &memory} {
+    entities.resize(options.max_entities);
+    changes.reserve(4 * options.max_entities);
+    events.reserve(options.event_size > 0 ? options.max_events : 0);
+}
+
+legato_scene_options legato_default_scene_options() {
+    const SceneOptions defaults;
+    legato_scene_options options{.max_entities = defaults.max_entities,
+                                 .capacity = defaults.capacity,
+                                 .max_events = defaults.max_events,
+                                 .mode = static_cast<legato_read_mode>(defaults.mode),
+                                 .max_extrapolation = to_c(defaults.max_extrapolation),
+                                 .max_guess = to_c(defaults.max_guess),
+                                 .smoothing = legato_default_smoothing(),
+                                 .max_group_delay = to_c(defaults.max_group_delay)};
+    options.smoothing.fade = LEGATO_FADE_NONE;
+    std::ranges::fill(options.group_delays, LEGATO_UNSET);
+    std::ranges::fill(options.group_max_guess, LEGATO_UNSET);
+    return options;
+}
+
+legato_scene* legato_scene_create(const legato_scene_options* options, legato_error* error) {
+    return create<legato_scene>(options, error);
+}
+
+void legato_scene_destroy(legato_scene* scene) { destroy(scene); }
+
+legato_outcome legato_scene_push(legato_scene* scene, legato_stamp stamp, legato_id id, const void* state,
+                                 const legato_marks* marks) {
+    if (state == nullptr) return LEGATO_INVALID;
+    return to_c(scene->self.push(from_c(stamp), id, *Borrowed{scene->states, state}, from_c(marks)));
+}
+
+legato_outcome legato_scene_despawn(legato_scene* scene, legato_stamp stamp, legato_id id) {
+    return to_c(scene->self.despawn(from_c(stamp), id));
+}
+
+legato_outcome legato_scene_end_snapshot(legato_scene* scene, legato_stamp stamp, legato_absence absence,
+                                         legato_game_time baseline) {
+    return end_snapshot(scene->self, stamp, absence, baseline);
+}
+
+legato_outcome legato_scene_push_event(legato_scene* scene, legato_stamp stamp, uint64_t id, const void* data,
+                                       const legato_id* owner) {
+    return push_event(scene->self, scene->payloads, stamp, id, data, owner);
+}
+
+legato_outcome legato_scene_set_group(legato_scene* scene, legato_id id, uint32_t group) {
+    return group < max_delay_groups ? to_c(scene->self.set_group(id, group)) : LEGATO_INVALID;
+}
+
+bool legato_scene_set_smoothing(legato_scene* scene, const legato_smoothing* smoothing, legato_error* error) {
+    return Check{error}.that(scene->smooths, "the scene was made with LEGATO_FADE_NONE, and has no room to smooth") &&
+           change_smoothing(smoothing, scene->states.layout().measures(), error,
+                            [&](const SmoothingOptions& options) { return scene->self.set_smoothing(options); });
+}
+
+void legato_scene_advance(legato_scene* scene, const legato_render_time* time) { scene->self.advance(from_c(time)); }
+
+legato_entities legato_scene_get_entities(const legato_scene* scene) { return scene->list_entities(scene->self); }
+
+legato_changes legato_scene_get_changes(const legato_scene* scene) {
+    scene->changes.clear();
+    for (const auto& change : scene->self.changes()) scene->changes.push_back(scene->describe(change));
+    return {scene->changes.data(), scene->changes.size()};
+}
+
+legato_events legato_scene_get_events(const legato_scene* scene) {
+    scene->events.clear();
+    for (const auto& timed : scene->self.events()) scene->events.push_back(scene->describe(timed));
+    return {scene->events.data(), scene->events.size()};
+}
+
+bool legato_scene_find(const legato_scene* scene, legato_id id, legato_drawn* drawn) {
+    return scene->give(scene->self.find(id), drawn);
+}
+
+bool legato_scene_sample(const legato_scene* scene, legato_id id, legato_game_time time, legato_drawn* drawn) {
+    return scene->give(scene->self.sample(id, game_time(time)), drawn);
+}
+
+bool legato_scene_get_snapshots(const legato_scene* scene, legato_id id, legato_snapshot* older,
+                                legato_snapshot* newer) {
+    const auto pair = scene->self.snapshots(id);
+    if (!pair) return false;
+    scene->pair = *pair;
+    for (const auto& [kept, out] : {std::pair{&scene->pair.from, older}, std::pair{&scene->pair.to, newer}})
+        if (out != nullptr) *out = {to_c(kept->time), kept->state.read(scene->states), to_c(kept->marks)};
+    return true;
+}
+
+legato_foresight legato_scene_get_foresight(const legato_scene* scene) { return to_c(scene->self.foresight()); }
+
+legato_scene_stats legato_scene_get_stats(const legato_scene* scene) {
+    const SceneStats stats = scene->self.stats();
+    legato_scene_stats result{.entities = stats.entities,
+                              .extrapolated = stats.extrapolated,
+                              .held = stats.held,
+                              .clamped = stats.clamped,
+                              .orphaned = stats.orphaned,
+                              .waiting_events = stats.waiting_events,
+                              .reordered = stats.reordered,
+                              .repeated = stats.repeated,
+                              .stale = stats.stale,
+                              .premature = stats.premature,
+                              .invalid = stats.invalid,
+                              .full = stats.full,
+                              .late_events = stats.late_events,
+                              .unknown_baselines = stats.unknown_baselines};
+    std::ranges::transform(stats.group_delays, result.group_delays, [](Duration delay) { return to_c(delay); });
+    return result;
+}
+
+void legato_scene_reset(legato_scene* scene) { scene->self.reset(); }

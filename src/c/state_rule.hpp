@@ -1,0 +1,155 @@
+#pragma once
+
+// The blend rule of every State. It holds nothing, and asks the layout that it finds in the states.
+
+#include "state.hpp"
+
+#include <legato/core/blend.hpp>
+
+#include <functional>
+
+namespace legato::c {
+
+/// Calls `use(layout, bytes...)`, with the bytes of each state: writable for those that are not const. If all are
+/// empty then all are zeros, and the result is `otherwise`.
+template <class Result, class Use, class... States>
+Result with_layout(Result otherwise, Use use, States&... states) {
+    Pool* pool = nullptr;
+    if (!((pool = states.pool()) || ...)) [[unlikely]]
+        return otherwise;
+    const auto bytes_of = [pool]<class S>(S& state) {
+        if constexpr (std::is_const_v<S>)
+            return state.read(*pool);
+        else
+            return state.write(*pool);
+    };
+    return use(pool->layout(), bytes_of(states)...);
+}
+
+/// The same, for an operation with no result.
+template <class Use, class... States>
+void change_with_layout(Use use, States&... states) {
+    with_layout(0, [&use](const Layout& layout, auto... bytes) { return use(layout, bytes...), 0; }, states...);
+}
+
+struct StateParents {
+    [[nodiscard]] const Cell* parent_of(const State& state) const noexcept {
+        return !state.empty() && state.pool()->layout().rides(state.cell().bytes) ? &state.cell() : nullptr;
+    }
+    [[nodiscard]] bool same_parent(const State& a, const State& b) const noexcept {
+        return with_layout(true, std::mem_fn(&Layout::same_parent), a, b);
+    }
+    void to_world(State& child, const State& frame) const {
+        change_with_layout(std::mem_fn(&Layout::to_world), child, frame);
+    }
+    void to_local(State& child, const State& frame) const {
+        change_with_layout(std::mem_fn(&Layout::to_local), child, frame);
+    }
+    void copy_pose(State& to, const State& from) const {
+        change_with_layout(std::mem_fn(&Layout::copy_pose), to, from);
+    }
+};
+
+/// Shows one field to a visitor of `for_each_guessed`, and gives the number of quads that it takes. Numbers are shown
+/// as doubles that are relative to their value in `out`, so that one instance of the visitor serves every type exactly.
+template <class Visit>
+std::size_t show_guessed(const Field& field, Bytes out, ConstBytes a, ConstBytes b, std::size_t quad,
+                         const Visit& visit) {
+    const auto show = [&](std::size_t first, const auto& rule, auto& value, const auto& from, const auto& to) {
+        const detail::FieldPlace place{.quad = quad + first / 4};
+        if (field.moves())
+            visit(place, rule, value, from, to, field.rates(b, first));
+        else
+            visit(place, rule, value, from, to, detail::NoRates{});
+    };
+    const auto show_quaternion = [&]<class T>(T) {
+        auto value = field.load_quaternion<T>(out);
+        show(0, detail::Rotation{}, value, field.load_quaternion<T>(a), field.load_quaternion<T>(b));
+        field.store_quaternion(out, value);
+    };
+    if (field.kind == Field::Kind::rotation) {
+        field.value.type == LEGATO_FLOAT ? show_quaternion(float{}) : show_quaternion(double{});
+        return 1;
+    }
+    for (std::size_t first = 0; first < field.value.count; first += 4) {
+        const Field::Lanes from = field.gaps(out, a, first), to = field.gaps(out, b, first);
+        Field::Lanes offsets{};
+        if (field.kind == Field::Kind::periodic)
+            show(first, detail::Periodic{{}, field.periodic.period, field.periodic.lean}, offsets, from, to);
+        else if (field.value.count == 1) // Bridging looks for a position among the vectors first.
+            show(first, detail::Linear{}, offsets[0], from[0], to[0]);
+        else
+            show(first, detail::Linear{}, offsets, from, to);
+        if (offsets != Field::Lanes{}) field.add(out, first, offsets);
+    }
+    return (field.value.count + 3) / 4;
+}
+
+/// It claims a distance, which a layout may lack. The handles check their options against the layout.
+struct StateRule : detail::Rule {
+    template <class T>
+    static constexpr bool fits = std::is_same_v<T, State>;
+    static constexpr detail::Rank measures = detail::named;
+    static constexpr detail::Rank has_parent = detail::named;
+    static constexpr bool moves = true;
+
+    void mix(State& out, const State& a, const State& b, const detail::Between& at) const {
+        change_with_layout([&at](const Layout& layout, auto... bytes) { layout.mix(bytes..., at); }, out, a, b);
+    }
+    void extrapolate(State& state, double seconds) const {
+        change_with_layout([seconds](const Layout& layout, Bytes bytes) { layout.extrapolate(bytes, seconds); }, state);
+    }
+    /// Only a list of rules asks for this, and a StateRule is in none.
+    template <class Visit>
+    void for_each_mover(const State&, const Visit&) const {}
+    /// C has no velocity beside a state.
+    void displace(State& state, const State& /*rates*/, double seconds) const { extrapolate(state, seconds); }
+    void shift(State& state, const State& from, const State& to, double share) const {
+        change_with_layout([share](const Layout& layout, auto... bytes) { layout.shift(bytes..., share); }, state, from,
+                           to);
+    }
+    [[nodiscard]] double distance(const State& a, const State& b) const {
+        return with_layout(0.0, std::mem_fn(&Layout::distance), a, b);
+    }
+    [[nodiscard]] bool finite(const State& state) const {
+        return with_layout(true, std::mem_fn(&Layout::finite), state);
+    }
+    [[nodiscard]] bool breaks(const State& a, const State& b) const {
+        return with_layout(false, std::mem_fn(&Layout::breaks), a, b);
+    }
+    [[nodiscard]] bool cuts(const State& a, const State& b) const {
+        return breaks(a, b) || !parent_rule().same_parent(a, b);
+    }
+    /// A layout has no parts that are cut by themselves.
+    void copy_cut(State&, const State&, const State&, const State&) const {}
+    [[nodiscard]] bool same(const State& a, const State& b) const {
+        return with_layout(true, std::mem_fn(&Layout::same), a, b);
+    }
+    /// The layout of this state declares a velocity.
+    [[nodiscard]] bool moves_in(const State& state) const { return !state.empty() && state.pool()->layout().moves(); }
+    template <class T>
+    [[nodiscard]] constexpr detail::Census census() const {
+        return {};
+    }
+    /// In place of `census`. Bridging needs it before any state is at hand, so it comes from the handle's memory.
+    [[nodiscard]] detail::Census census_in(const std::pmr::memory_resource& memory) const {
+        detail::Census census;
+        for (const Field& field : static_cast<const Memory&>(memory).layout->fields())
+            if (field.is_guessed()) census.quads += (field.value.count + 3) / 4;
+        return census;
+    }
+    template <class Visit>
+    void for_each_guessed(State& out, const State& a, const State& b, detail::FieldPlace place,
+                          const Visit& visit) const {
+        const auto show = [&](const Layout& layout, auto... bytes) {
+            for (const Field& field : layout.fields())
+                if (field.is_guessed()) place.quad += show_guessed(field, bytes..., place.quad, visit);
+        };
+        change_with_layout(show, out, a, b);
+    }
+    [[nodiscard]] constexpr StateParents parent_rule() const { return {}; }
+};
+
+constexpr StateRule legato_rules(const State*) { return {}; }
+
+} // namespace legato::c

@@ -1,0 +1,166 @@
+// A bad option or description gives an error that names the cause, and never aborts.
+
+#include "check.h"
+
+static void expect_refused(const legato_field* fields, size_t count, const char* cause) {
+    legato_smoother_options options = legato_default_smoother_options();
+    options.state = legato_make_layout(64, fields, count);
+    legato_error error;
+    CHECK(legato_smoother_create(&options, &error) == NULL);
+    if (!strstr(error.message, cause)) fail(error.message, cause, 0);
+}
+
+#define REFUSED(cause, ...)                                                                                            \
+    do {                                                                                                               \
+        const legato_field fields[] = {__VA_ARGS__};                                                                   \
+        expect_refused(fields, sizeof fields / sizeof fields[0], cause);                                               \
+    } while (0)
+#define VECTOR .type = LEGATO_FLOAT, .count = 3, .rule = LEGATO_LINEAR
+#define PARENT .offset = 60, .type = LEGATO_UINT8, .rule = LEGATO_PARENT
+
+void test_bad_layouts(void) {
+    expect_refused(NULL, 1, "state.fields is null");
+    REFUSED("fields[1]: type is not", {VECTOR}, {.offset = 12});
+    REFUSED("rule is not", {.type = LEGATO_FLOAT, .rule = 99});
+    REFUSED("unknown bit", {VECTOR, .flags = 64});
+    REFUSED("reserved is not zero", {VECTOR, .reserved = {0, 1}});
+    REFUSED("past the end", {VECTOR, .offset = 53});
+    REFUSED("past the end", {VECTOR, .offset = SIZE_MAX});
+    REFUSED("past the end", {.type = LEGATO_DOUBLE, .count = 1U << 29U});
+    REFUSED("four floats or doubles", {.type = LEGATO_INT32, .rule = LEGATO_ROTATION});
+    REFUSED("must be an integer", {.type = LEGATO_FLOAT, .rule = LEGATO_TELEPORT_COUNTER});
+    REFUSED("period is negative", {.type = LEGATO_FLOAT, .rule = LEGATO_ANGLE, .period = -1});
+    REFUSED("needs a period", {.type = LEGATO_UINT8, .rule = LEGATO_CYCLIC});
+    REFUSED("no velocity_type", {VECTOR, .velocity_offset = 12});
+    REFUSED("its own velocity", {VECTOR, .velocity_type = LEGATO_FLOAT});
+    REFUSED("velocity reaches past", {VECTOR, .velocity_type = LEGATO_DOUBLE, .velocity_offset = 48});
+    REFUSED("only a field that blends", {.type = LEGATO_FLOAT, .velocity_type = LEGATO_FLOAT, .velocity_offset = 4});
+    REFUSED("fields[0] and [1]: they overlap", {VECTOR}, {VECTOR, .offset = 8});
+    REFUSED("another type or count", {VECTOR, .velocity_type = LEGATO_INT32, .velocity_offset = 12},
+            {VECTOR, .offset = 12});
+    REFUSED("both are LEGATO_MEASURED", {VECTOR, .flags = LEGATO_MEASURED},
+            {VECTOR, .offset = 12, .flags = LEGATO_MEASURED});
+    REFUSED("needs a LEGATO_PARENT", {VECTOR, .flags = LEGATO_RELATIVE});
+    REFUSED("needs a position", {PARENT});
+    REFUSED("no_parent does not fit", {PARENT, .no_parent = -1}, {VECTOR, .flags = LEGATO_RELATIVE});
+    REFUSED("position of 2", {PARENT}, {VECTOR, .flags = LEGATO_RELATIVE},
+            {.offset = 12, .type = LEGATO_FLOAT, .rule = LEGATO_ANGLE, .flags = LEGATO_RELATIVE});
+}
+
+static void stand(void* state, const void* input, int64_t tick, bool replay, void* context) {
+    (void)state, (void)input, (void)tick, (void)replay, (void)context;
+}
+static void wait_a_step(void* state, const void* input, legato_duration length, legato_game_time time, bool replay,
+                        void* context) {
+    stand(state, input, time + length, replay, context);
+}
+
+/// Every handle: its name, the first of its options that is a plain number, and what makes the defaults good.
+#define EACH_HANDLE(X)                                                                                                 \
+    X(smoother, smoothing, good.state = dot_layout())                                                                  \
+    X(render_clock, smoothness, (void)0)                                                                               \
+    X(scene, event_size, (good.state = dot_layout(), good.max_entities = 4, good.event_size = 4))                      \
+    X(recording, event_size, good.state = dot_layout())                                                                \
+    X(fixed_step, rate, (void)0)                                                                                       \
+    X(predictor, capacity, (good.state = dot_layout(), good.input_size = 1, good.move = stand))                        \
+    X(held_predictor, blend, (good.state = dot_layout(), good.input_size = 1, good.move = wait_a_step))                \
+    X(clock_sync, max_drift, (void)0)                                                                                  \
+    X(tick_pacer, rate, (void)0)                                                                                       \
+    X(input_buffer, input_size, good.input_size = 1)                                                                   \
+    X(lag_compensator, rate, (good.state = dot_layout(), good.max_entities = 4))                                       \
+    X(world_predictor, input_size, good.input_size = 1)                                                                \
+    X(rollback, input_size, good.input_size = 1)                                                                       \
+    X(spectator, input_size, good.input_size = 1)                                                                      \
+    X(predicted_scene, rate, (good.state = dot_layout(), good.max_entities = 4))                                       \
+    X(tick_events, event_size, good.event_size = 1)                                                                    \
+    X(audio_clock, follow, (void)0)                                                                                    \
+    X(scroll_field, base_beat_ms, (void)0)
+
+/// Clears each word of the options in turn, and then sets all its bits. That makes huge, negative and NaN values.
+#define POKE(name, first, prepare)                                                                                     \
+    {                                                                                                                  \
+        legato_##name##_options good = legato_default_##name##_options();                                              \
+        good.allocator = counting_allocator(&heap);                                                                    \
+        prepare;                                                                                                       \
+        size_t refused = 0;                                                                                            \
+        for (size_t at = offsetof(legato_##name##_options, first); at + 8 <= sizeof good; at += 4) {                   \
+            for (int way = 0; way < 3; ++way) {                                                                        \
+                legato_##name##_options options = good;                                                                \
+                memset((char*)&options + at, way == 0 ? 0 : 255, way == 2 ? 8 : 4);                                    \
+                legato_##name* made = legato_##name##_create(&options, &error);                                        \
+                CHECK((made == NULL) == (error.message[0] != 0));                                                      \
+                refused += made == NULL;                                                                               \
+                legato_##name##_destroy(made);                                                                         \
+            }                                                                                                          \
+        }                                                                                                              \
+        CHECK(refused > 0 && legato_##name##_create(NULL, &error) == NULL && heap.bytes == 0);                         \
+    }
+
+void test_bad_options(void) {
+    Heap heap = {0};
+    legato_error error;
+    EACH_HANDLE(POKE)
+
+    legato_scene_options options = legato_default_scene_options();
+    CHECK(!legato_scene_create(&options, &error) && strstr(error.message, "state.size is 0"));
+    options.state.size = 4;
+    options.capacity = 1;
+    CHECK(!legato_scene_create(&options, &error));
+    CHECK(strcmp(error.message, "capacity is 1, but must be from 2 to 16777216") == 0);
+    options.capacity = options.max_entities = (size_t)1 << 24U;
+    CHECK(!legato_scene_create(&options, &error) && strstr(error.message, "no room"));
+    options.capacity = options.max_entities = 2;
+    options.smoothing.fade = LEGATO_FADE_ADAPTIVE;
+    CHECK(!legato_scene_create(&options, &error) && strstr(error.message, "LEGATO_MEASURED"));
+    options.smoothing.fade = LEGATO_FADE_NONE;
+    options.reserved[3] = 1;
+    CHECK(!legato_scene_create(&options, &error) && strstr(error.message, "newer version"));
+    options.reserved[3] = 0;
+
+    legato_scene* scene = legato_scene_create(&options, &error);
+    const legato_smoothing smoothing = legato_default_smoothing();
+    CHECK(!legato_scene_set_smoothing(scene, &smoothing, &error) && strstr(error.message, "LEGATO_FADE_NONE"));
+    CHECK(legato_scene_push(scene, stamp_at(0), 1, NULL, NULL) == LEGATO_INVALID);
+    CHECK(legato_scene_push_event(scene, stamp_at(0), 1, "none", NULL) == LEGATO_INVALID);
+    CHECK(legato_scene_end_snapshot(scene, stamp_at(0), 3, 0) == LEGATO_INVALID);
+    CHECK(legato_scene_set_group(scene, 1, LEGATO_DELAY_GROUPS) == LEGATO_INVALID);
+    legato_scene_destroy(scene);
+}
+
+/// Refuses the first allocation, then the second, and so on until the handle can be made.
+#define STARVE(name, first, prepare)                                                                                   \
+    for (heap.limit = 1;; ++heap.limit) {                                                                              \
+        legato_##name##_options good = legato_default_##name##_options();                                              \
+        good.allocator = counting_allocator(&heap);                                                                    \
+        prepare;                                                                                                       \
+        heap.allocations = 0;                                                                                          \
+        legato_##name* made = legato_##name##_create(&good, &error);                                                   \
+        legato_##name##_destroy(made);                                                                                 \
+        CHECK(heap.bytes == 0);                                                                                        \
+        if (made != NULL) break;                                                                                       \
+        CHECK(strcmp(error.message, "out of memory") == 0);                                                            \
+    }
+
+void test_out_of_memory(void) {
+    Heap heap = {0};
+    legato_error error;
+    EACH_HANDLE(STARVE)
+
+    legato_recording_options options = legato_default_recording_options();
+    options.allocator = counting_allocator(&heap);
+    options.state = dot_layout();
+    for (size_t allowed = 0; allowed < 30; ++allowed) {
+        heap.limit = 0;
+        legato_recording* recording = legato_recording_create(&options, NULL);
+        heap.limit = heap.allocations + 1 + allowed;
+        const Dot dot = {1};
+        legato_outcome outcome = LEGATO_ADDED;
+        for (int i = 0; outcome == LEGATO_ADDED; ++i)
+            outcome = legato_recording_push(recording, stamp_at(i / 4 * MS), i % 4, &dot, NULL);
+        CHECK(outcome == LEGATO_FULL);
+        heap.limit = 0;
+        CHECK(legato_recording_push(recording, stamp_at(100 * LEGATO_SECOND), 1, &dot, NULL) == LEGATO_ADDED);
+        legato_recording_destroy(recording);
+        CHECK(heap.bytes == 0);
+    }
+}

@@ -1,0 +1,67 @@
+// c_test NAME runs the test of that name.
+
+#include "check.h"
+
+void fail(const char* condition, const char* file, int line) {
+    fflush(stdout);
+    fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
+    abort();
+}
+
+/// The block's own address lies just before the aligned one.
+static void* allocate(size_t size, size_t alignment, void* context) {
+    Heap* heap = context;
+    ++heap->allocations;
+    CHECK(alignment >= sizeof(void*) && alignment <= 64);
+    if (size > (size_t)256 * 1024 * 1024 || (heap->limit > 0 && heap->allocations >= heap->limit)) return NULL;
+    char* block = malloc(size + 2 * alignment);
+    CHECK(block != NULL);
+    char* aligned = block + 2 * alignment - (uintptr_t)block % alignment;
+    memcpy(aligned - sizeof block, (const void*)&block, sizeof block);
+    heap->bytes += size;
+    return aligned;
+}
+
+static void deallocate(void* aligned, size_t size, size_t alignment, void* context) {
+    Heap* heap = context;
+    CHECK(size <= heap->bytes && (uintptr_t)aligned % alignment == 0);
+    heap->bytes -= size;
+    void* block = NULL;
+    memcpy((void*)&block, (char*)aligned - sizeof block, sizeof block);
+    free(block);
+}
+
+legato_allocator counting_allocator(Heap* heap) { return (legato_allocator){allocate, deallocate, heap}; }
+
+legato_stamp stamp_at(legato_game_time time) { return (legato_stamp){.time = time}; }
+
+legato_layout dot_layout(void) {
+    static const legato_field fields[] = {{.type = LEGATO_FLOAT, .rule = LEGATO_LINEAR, .flags = LEGATO_MEASURED}};
+    return LEGATO_LAYOUT(Dot, fields);
+}
+
+int main(int argc, char** argv) {
+    static const struct {
+        const char* name;
+        void (*run)(void);
+    } tests[] = {{"match", test_match},
+                 {"bad_layouts", test_bad_layouts},
+                 {"bad_options", test_bad_options},
+                 {"out_of_memory", test_out_of_memory},
+                 {"struct_sizes", test_struct_sizes},
+                 {"peers", test_peers},
+                 {"predicted_world", test_predicted_world},
+                 {"types", test_types},
+                 {"smoothing", test_smoothing},
+                 {"ticks", test_ticks},
+                 {"recording", test_recording},
+                 {"rhythm", test_rhythm},
+                 {"batch", test_batch}};
+    for (size_t i = 0; argc == 2 && i < sizeof tests / sizeof tests[0]; ++i) {
+        if (strcmp(argv[1], tests[i].name) != 0) continue;
+        tests[i].run();
+        return 0;
+    }
+    fputs("usage: c_test NAME\n", stderr);
+    return 2;
+}

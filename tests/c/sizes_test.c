@@ -1,0 +1,87 @@
+// Programs that are already built depend on these sizes, so they never change. A new member takes reserved room.
+
+#include "check.h"
+
+#define SIZE(type, bytes) CHECK(sizeof(void*) != 8 || sizeof(type) == (bytes))
+
+void test_struct_sizes(void) {
+    SIZE(legato_tick_rate, 8);
+    SIZE(legato_error, 256);
+    SIZE(legato_allocator, 24);
+    SIZE(legato_field, 104);
+    SIZE(legato_layout, 64);
+    SIZE(legato_smoothing, 96);
+    SIZE(legato_smoother_options, 248);
+    SIZE(legato_stamp, 16);
+    SIZE(legato_render_time, 128);
+    SIZE(legato_foresight, 56);
+    SIZE(legato_render_clock_options, 128);
+    SIZE(legato_render_clock_stats, 176);
+    SIZE(legato_marks, 8);
+    SIZE(legato_entity, 16);
+    SIZE(legato_entities, 16);
+    SIZE(legato_drawn, 64);
+    SIZE(legato_snapshot, 24);
+    SIZE(legato_change, 56);
+    SIZE(legato_changes, 16);
+    SIZE(legato_event, 56);
+    SIZE(legato_events, 16);
+    SIZE(legato_scene_options, 504);
+    SIZE(legato_scene_stats, 240);
+    SIZE(legato_recording_options, 208);
+    SIZE(legato_recording_stats, 136);
+    SIZE(legato_sink, 72);
+    SIZE(legato_pace, 80);
+    SIZE(legato_fixed_step_options, 112);
+    SIZE(legato_fixed_step_stats, 88);
+    SIZE(legato_correction, 40);
+    SIZE(legato_prediction_stats, 128);
+    SIZE(legato_inputs, 24);
+    SIZE(legato_predictor_options, 288);
+    SIZE(legato_held_predictor_options, 304);
+    SIZE(legato_clock_sync_options, 96);
+    SIZE(legato_clock_sync_stats, 136);
+    SIZE(legato_input_report, 24);
+    SIZE(legato_tick_pacer_options, 136);
+    SIZE(legato_tick_pacer_stats, 120);
+    SIZE(legato_input_buffer_options, 120);
+    SIZE(legato_input_buffer_stats, 104);
+    SIZE(legato_sight, 48);
+    SIZE(legato_lag_compensator_options, 192);
+    SIZE(legato_lag_compensator_stats, 96);
+    SIZE(legato_step, 56);
+    SIZE(legato_plan, 104);
+    SIZE(legato_world_predictor_options, 136);
+    SIZE(legato_world_predictor_stats, 136);
+    SIZE(legato_rollback_options, 240);
+    SIZE(legato_peer_state, 24);
+    SIZE(legato_rollback_report, 304);
+    SIZE(legato_confirmed_state, 16);
+    SIZE(legato_admission, 240);
+    SIZE(legato_confirmed_inputs, 32);
+    SIZE(legato_desync, 32);
+    SIZE(legato_rollback_stats, 168);
+    SIZE(legato_spectator_options, 144);
+    SIZE(legato_spectator_stats, 88);
+    SIZE(legato_predicted_scene_options, 280);
+    SIZE(legato_predicted_scene_stats, 136);
+    SIZE(legato_tick_events_options, 112);
+    SIZE(legato_tick_event, 56);
+    SIZE(legato_due_events, 16);
+    SIZE(legato_tick_events_stats, 96);
+    SIZE(legato_playhead, 24);
+    SIZE(legato_audio_clock_options, 136);
+    SIZE(legato_audio_clock_stats, 80);
+    SIZE(legato_scroll_point, 16);
+    SIZE(legato_tempo_point, 16);
+    SIZE(legato_scroll_object, 80);
+    SIZE(legato_scroll_settings, 64);
+    SIZE(legato_scroll_field_options, 216);
+    SIZE(legato_visible_object, 24);
+    SIZE(legato_visible_objects, 16);
+    SIZE(legato_indices, 16);
+    SIZE(legato_pose_batch_options, 104);
+    SIZE(legato_poses, 64);
+    SIZE(legato_batch_push, 80);
+    SIZE(legato_pose_batch_stats, 112);
+}
