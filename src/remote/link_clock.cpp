@@ -43,6 +43,7 @@ LinkClock::News LinkClock::observe(LocalTime now, GameTime stamp) noexcept {
     // Only time in which snapshots flow counts, so neither a silence nor the backlog after it flushes the memory.
     const Duration stamped = scale(sub(stamp, newest_.stamp), rate_ > 0 ? 1 / rate_ : 1);
     const Duration progress = std::max(std::min(sub(now, newest_.local), stamped), Duration{});
+    if (sub(sub(now, newest_.local), stamped) > long_step) resumed_ = stamp;
     flowed_ = add(flowed_, progress);
     stamped_ = add(stamped_, stamped);
     gain_ = std::min(add(gain_at(now), std::max(sub(stamp, at(now)), Duration{})), largest_gain);
@@ -58,12 +59,14 @@ LinkClock::News LinkClock::observe(LocalTime now, GameTime stamp) noexcept {
 
     const bool drifts = file(trend_, newest_, progress, trend_span) && !watch_.measured() && measure_rate();
     const GameTime believed = at(now);
+    bool paused = false;
     if (file(recent_, newest_, progress, recent_span)) {
-        forget_before_pause();
+        paused = forget_before_pause();
         fastest_ = *std::ranges::min_element(recent_.fastest, [this](Arrival a, Arrival b) { return faster(a, b); });
     } else if (faster(newest_, fastest_)) {
         fastest_ = newest_;
     }
+    if (paused) return News::after_pause;
     return drifts || sub(believed, at(now)) > new_route ? News::new_route : News::none;
 }
 
@@ -91,12 +94,13 @@ void LinkClock::start_from(Arrival arrival) noexcept {
 }
 
 // Two whole spans that agree, far behind the rest, are enough to believe that the server lost time.
-void LinkClock::forget_before_pause() noexcept {
+bool LinkClock::forget_before_pause() noexcept {
     auto& spans = recent_.fastest;
     const auto lateness = [this](Arrival arrival) { return sub(at(arrival.local), arrival.stamp); };
-    const Duration later = lateness(spans[1]), earlier = lateness(spans[2]);
-    if (std::min(later, earlier) > long_step && sub(std::max(later, earlier), std::min(later, earlier)) < new_route)
-        std::fill(spans.begin() + 3, spans.end(), spans[2]);
+    const auto [least, most] = std::minmax({lateness(spans[1]), lateness(spans[2])});
+    if (resumed_ < spans.back().stamp || least <= long_step || sub(most, least) >= new_route) return false;
+    std::fill(spans.begin() + 3, spans.end(), spans[2]);
+    return true;
 }
 
 Duration LinkClock::gain_at(LocalTime now) const noexcept {

@@ -60,10 +60,9 @@ void RenderClock::learn(LocalTime now, GameTime stamp, bool leapt) noexcept {
 
         const auto news = stream.link.observe(now, stamp);
         if (news != none) stream.chooser = {};
-        if (news == new_speed) {
-            stream.cadence.expect_change();
-            stream.pilot.expect_change();
-        }
+        if (news == new_speed) stream.cadence.expect_change();
+        // A clock that may run past the newest snapshot has run on into the pause, and must now fall back.
+        if (news == new_speed || news == after_pause) stream.pilot.expect_change();
         stream.paused = stream.link.rate() == 0;
     }
     if (stream.link.rate() > 0 && stamp >= newest) stream.rate = stream.link.rate();

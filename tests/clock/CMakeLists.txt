@@ -1,4 +1,4 @@
-legato_test(clock SOURCES render_clock_test.cpp scenarios_test.cpp servers_test.cpp stamp_gate_test.cpp LIBRARIES legato_sim)
+legato_test(clock SOURCES render_clock_test.cpp scenarios_test.cpp servers_test.cpp bridged_servers_test.cpp stamp_gate_test.cpp LIBRARIES legato_sim)
 if(LEGATO_BUILD_TOOL)
     target_sources(clock_test PRIVATE command_test.cpp)
     target_link_libraries(clock_test PRIVATE legato_commands)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <legato/core/detail/base/saturate.hpp>
 #include <legato/core/detail/base/speed_watch.hpp>
 #include <legato/core/time.hpp>
 
@@ -12,8 +13,8 @@ namespace legato::detail {
 /// Jitter only ever adds to a packet's time, so the fastest is far steadier than the mean.
 class LinkClock {
 public:
-    /// What an arrival has shown. After either change, what looked like lateness until then was not.
-    enum class News { none, new_route, new_speed };
+    /// What an arrival has shown. After any change, what looked like lateness until then was not.
+    enum class News { none, new_route, new_speed, after_pause };
 
     /// Starts from one arrival, and the speed that the game has told.
     LinkClock(LocalTime now, GameTime stamp, double speed) noexcept;
@@ -49,7 +50,7 @@ private:
     bool file(Spans& spans, Arrival arrival, Duration progress, Duration span) const noexcept;
     bool measure_rate() noexcept;
     void start_from(Arrival arrival) noexcept;
-    void forget_before_pause() noexcept;
+    bool forget_before_pause() noexcept;
     [[nodiscard]] Duration gain_at(LocalTime now) const noexcept;
     bool queue_may_drain(LocalTime now) noexcept;
 
@@ -59,6 +60,7 @@ private:
     Duration flowed_{};  ///< The local time in which stamps have flowed.
     Duration stamped_{}; ///< The time that they have covered. It is far more if they were read from a backlog.
     Duration gain_{};    ///< By how much packets had lately beaten this clock, as of the newest.
+    GameTime resumed_ = earliest_time; ///< The first stamp after the last long wait in which no server time passed.
     SpeedWatch watch_;
     double rate_;
 };

@@ -34,7 +34,7 @@ class Pilot {
 public:
     Move advance(const Course& course) noexcept;
 
-    /// The server has changed its speed. The delay is now wrong, and is mended more briskly than usual.
+    /// The server has changed its speed, or had paused. The delay is now wrong, and is mended more briskly than usual.
     void expect_change() noexcept;
 
     [[nodiscard]] bool started() const noexcept { return time_.has_value(); }
