@@ -22,6 +22,7 @@ add_library(legato_commands STATIC
     lab/advice.cpp
     lab/crowd.cpp
     lab/experiment.cpp
+    lab/footage.cpp
     lab/page.cpp
     lab/path.cpp
     lab/playout.cpp
@@ -49,6 +50,7 @@ legato_embed(legato_commands "${CMAKE_CURRENT_SOURCE_DIR}/web"
     chart/timeline.js
     lab/axes.js
     lab/body.html
+    lab/clip.js
     lab/lab.css
     lab/lab.js
     lab/replay.js

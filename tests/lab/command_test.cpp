@@ -151,21 +151,47 @@ TEST_F(Lab, TheAdvisedCapacityHoldsTheGreatestDelay) {
     }
 }
 
-TEST_F(Lab, TheClipHoldsTheStall) {
+TEST_F(Lab, TheFootageOfALongTraceHoldsItsWorstStall) {
     const std::string path =
-        table("stall.csv", "send_ms,delay_ms", 60, 10, [](int ms) { return ms / 500 == 80 ? "" : "20"; });
-    const lab::Clip clip = results_of({.traces = {path}}).networks[0].clip;
-    EXPECT_LT(clip.start, GameTime{40s});
-    EXPECT_GT(clip.start, GameTime{29s});
-    for (const auto& drawn : clip.drawn) EXPECT_EQ(drawn.size(), clip.truth.size());
-    EXPECT_GT(std::ranges::count(clip.drawn[lab::default_policy], true, &lab::Sighting::bad), 20);
+        table("stall.csv", "send_ms,delay_ms", 200, 50, [](int ms) { return ms / 500 == 300 ? "" : "20"; });
+    std::stringstream stream;
+    const tool::Console console{stream, stream, stream};
+    const lab::Setup setup = lab::set_up({.traces = {path}}, tool::Progress{console});
+    const sim::Schedule schedule{setup.networks[0].trace, setup.send_rate, setup.pacing};
+    const sim::Route route = sim::Route::through(setup.motion.keyframes);
+    const lab::Playout playout{schedule, setup.send_rate, route, {}};
+
+    lab::Footage whole = lab::plan_footage(playout, route, setup.pacing.step, 1);
+    ASSERT_EQ(whole.stretches.size(), 1U);
+    EXPECT_EQ(whole.stretches[0].last, schedule.frames.size());
+    EXPECT_NEAR(to_seconds(whole.worst_stall.value().time_since_epoch()), 150, 0.1);
+
+    lab::Footage shared = lab::plan_footage(playout, route, setup.pacing.step, 32);
+    shared.add(playout);
+    const lab::Stretch& last = shared.stretches.back();
+    EXPECT_LT(last.truth.size(), 1000U);
+    EXPECT_LT(last.start, GameTime{147s});
+    EXPECT_EQ(last.takes[0].positions.size(), last.truth.size());
+    EXPECT_GT(last.takes[0].glitches.size(), 20U);
+}
+
+TEST_F(Lab, WhatGuessesRidesOutALossOnAStraightLine) {
+    const std::string lossy =
+        table("lossy.csv", "send_ms,delay_ms", 20, 50, [](int ms) { return ms / 200 == 60 ? "" : "20"; });
+    const lab::Table table = results_of({.traces = {lossy}, .motion = line()}).pooled;
+    const sim::ScreenScore &held = table[lab::default_policy].screen, &bridged = table[lab::bridged_policy].screen;
+    EXPECT_NEAR(table[lab::source_policy].screen.lag_ms, 100, 0.1);
+    EXPECT_GT(held.glitch_pct, 1);
+    EXPECT_LT(bridged.lag_ms, held.lag_ms / 2);
+    for (const std::size_t policy : {lab::source_policy, lab::teeworlds_policy, lab::bridged_policy})
+        EXPECT_LT(table[policy].screen.glitch_pct, 0.3) << lab::policies[policy].id();
 }
 
 TEST_F(Lab, PrintsTheTableAndTheAdviceAndWritesThePage) {
     const Printed printed = run({.traces = {calm("calm.csv", 30)}, .entities = 7});
-    for (const char* part :
-         {"runner (synthetic)", "delay  bad frames  position error", "cost per entity", "newest snapshot",
-          "fixed 100 ms", "Hermite", "extrapolated", "legato::RenderClock", "legato-lab.html"})
+    for (const char* part : {"runner (synthetic)", "delay  bad frames  position error", "cost per entity",
+                             "newest snapshot", "fixed 100 ms", "Hermite", "extrapolated", "bridging", "Teeworlds",
+                             "lag    glitches", "legato::RenderClock", "legato-lab.html"})
         EXPECT_PRED_FORMAT2(IsSubstring, part, printed.out);
     EXPECT_EQ(printed.err, "");
     EXPECT_PRED_FORMAT2(IsSubstring, "<title>calm ", content("legato-lab.html"));
@@ -174,8 +200,8 @@ TEST_F(Lab, PrintsTheTableAndTheAdviceAndWritesThePage) {
 
 TEST_F(Lab, CsvIsOnlyTheTableAndRepeatsExactly) {
     const std::string csv = run({.send_rate = 5, .fps = 10, .csv = true}).out;
-    EXPECT_TRUE(
-        csv.starts_with("trace,policy,delay_ms,bad_pct,wobble_pct,error_mm,off_path_mm\nsynthetic-wired,newest,"))
+    EXPECT_TRUE(csv.starts_with("trace,policy,delay_ms,bad_pct,wobble_pct,error_mm,off_path_mm,lag_ms,glitch_pct,"
+                                "screen_wobble_pct,stray_ms\nsynthetic-wired,newest,"))
         << csv;
     EXPECT_EQ(std::ranges::count(csv, '\n'), 1 + 6 * std::ssize(lab::policies));
     EXPECT_EQ(csv, run({.send_rate = 5, .fps = 10, .entities = 5, .csv = true}).out);
@@ -205,7 +231,7 @@ TEST_F(Lab, SaysWhatItAssumedAndHowToRecordBetter) {
 
 TEST_F(Lab, ShowsProgressOnlyOnATerminal) {
     const std::string err = run({.traces = {calm("calm.csv", 30)}, .fps = 10, .csv = true}, true).err;
-    EXPECT_PRED_FORMAT2(IsSubstring, "\rReplaying 55%", err);
+    EXPECT_PRED_FORMAT2(IsSubstring, "\rReplaying 50%", err);
     EXPECT_TRUE(err.ends_with("   \r")) << "the line is wiped";
 }
 
@@ -287,22 +313,23 @@ TEST(Path, PlaysBackwardAtItsEndAndNeverJumps) {
     EXPECT_NEAR(distance_between(path.body_at(GameTime{1s}).velocity, Vec3{}), 5.5, 0.01);
 }
 
-/// Fixed 100 ms and then the knob's five settings, as {delay, bad frames}. The views gain nothing.
+/// Fixed 100 ms and then the knob's five settings, as {lag, glitches}. The other views gain nothing.
 lab::Table table_of(std::initializer_list<std::pair<double, double>> rows) {
     lab::Table table{};
     std::size_t i = lab::fixed_policy;
-    for (const auto& [delay, bad] : rows)
-        table[i++] = {.delay_ms = delay, .bad_pct = bad, .error_mm = 100, .off_path_mm = 5};
+    for (const auto& [lag, glitches] : rows)
+        table[i++] = {.off_path_mm = 5, .screen = {.lag_ms = lag, .glitch_pct = glitches}};
     table[lab::hermite_policy] = table[lab::extrapolated_policy] = table[lab::default_policy];
+    table[lab::bridged_policy].screen = {.lag_ms = 30, .glitch_pct = 50};
     return table;
 }
 
 lab::Advice advise(const lab::Table& table) { return lab::advise(table, TickRate{20}, 1000); }
 
-TEST(Advice, PicksTheLeastDelayThatIsSmoothEnough) {
+TEST(Advice, PicksTheLeastLagThatIsSmoothEnough) {
     constexpr std::size_t usual = lab::default_policy;
     EXPECT_EQ(advise(table_of({{110, 2}, {40, 5}, {50, 4}, {60, 3}, {70, 2}, {90, 1}})).policy, usual + 1);
-    EXPECT_EQ(advise(table_of({{110, 0}, {40, 2}, {50, 0.9}, {60, 0.5}, {70, 0}, {90, 0}})).policy, usual - 1);
+    EXPECT_EQ(advise(table_of({{110, 0}, {40, 2}, {50, 0.4}, {60, 0.2}, {70, 0}, {90, 0}})).policy, usual - 1);
     EXPECT_EQ(advise(table_of({{110, 0}, {58, 0}, {59, 0}, {60, 0}, {61, 0}, {62, 0}})).policy, usual);
 }
 
@@ -312,21 +339,31 @@ TEST(Advice, AdmitsWhenNothingBeatsTheFixedDelay) {
     EXPECT_PRED_FORMAT2(IsSubstring, "No setting", advice.reasons.front());
 }
 
-TEST(Advice, EachFormIsCodeThatIsCompiled) {
-    const auto expect_in = [](const lab::Table& table, const char* sample) {
-        std::string code = advise(table).code;
-        const std::string setting = "smoothness{" + std::to_string(lab::default_smoothness.count()) + '}';
-        code.replace(code.find(setting), setting.size(), "smoothness{13}");
-        EXPECT_PRED_FORMAT2(IsSubstring, "// [advice]\n" + code + "// [/advice]",
+TEST(Advice, TheMarkedPolicyIsTheOneThatItsCodeBuildsAndThatCodeIsCompiled) {
+    const auto expect_in = [](const lab::Table& table, std::size_t policy, const char* sample) {
+        const lab::Advice advice = advise(table);
+        EXPECT_EQ(advice.policy, policy) << sample;
+        EXPECT_PRED_FORMAT2(IsSubstring, "// [advice]\n" + advice.code + "// [/advice]",
                             content(fs::path{LEGATO_ROOT} / "samples/docs" / sample));
     };
     lab::Table table = table_of({{110, 0}, {60, 0}, {60, 0}, {60, 0}, {60, 0}, {60, 0}});
-    expect_in(table, "batch_lab_advice.cpp");
+    expect_in(table, lab::default_policy, "batch_lab_advice.cpp");
     table[lab::hermite_policy].off_path_mm = 1;
-    table[lab::extrapolated_policy] = {.error_mm = 60, .off_path_mm = 30};
-    expect_in(table, "lab_hermite.cpp");
-    table[lab::extrapolated_policy].off_path_mm = 6;
-    expect_in(table, "lab_extrapolated.cpp");
+    table[lab::extrapolated_policy].screen = {.lag_ms = 50, .glitch_pct = 1};
+    expect_in(table, lab::hermite_policy, "lab_hermite.cpp");
+    table[lab::extrapolated_policy].screen.glitch_pct = 0.1;
+    expect_in(table, lab::extrapolated_policy, "lab_extrapolated.cpp");
+    table[lab::bridged_policy].screen.glitch_pct = 0.2;
+    expect_in(table, lab::bridged_policy, "lab_bridged.cpp");
+}
+
+TEST(Advice, NeverMixesTheSmoothnessOfOneRowWithTheViewOfAnother) {
+    lab::Table table = table_of({{110, 2}, {40, 5}, {50, 4}, {60, 3}, {70, 2}, {90, 1}});
+    table[lab::hermite_policy].off_path_mm = 1;
+    const lab::Advice advice = advise(table);
+    EXPECT_EQ(advice.policy, lab::default_policy + 1);
+    EXPECT_PRED_FORMAT2(IsSubstring, "smoothness{39}", advice.code);
+    EXPECT_PRED_FORMAT2(IsSubstring, "PoseBatch", advice.code);
 }
 
 TEST(LabConformance, TheFixedDelayScoresAsTheBenchmarksOwnDoes) {

@@ -9,10 +9,10 @@
 namespace legato::tool::lab {
 
 struct Advice {
-    std::size_t policy = default_policy; ///< The setting of the knob, as an index of `policies`.
-    View view = View::linear;
-    std::vector<std::string> reasons{}; ///< Sentences.
-    std::string code{};                 ///< C++ to paste.
+    std::size_t policy = default_policy;    ///< An index of `policies`: the row that is marked, and that `code` builds.
+    std::vector<std::string> reasons{};     ///< Sentences.
+    std::string code{};                     ///< C++ to paste.
+    std::size_t unbridged = default_policy; ///< The policy that bridging was weighed against.
 };
 
 /// Picks settings from a table, by the rules in docs/lab.md.

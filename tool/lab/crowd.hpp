@@ -9,8 +9,8 @@
 
 namespace legato::tool::lab {
 
-/// Entities that a client draws with the library: a PoseBatch for the linear view, and a RemoteView each for the
-/// others.
+/// Entities that a client draws: in a PoseBatch for the linear view, in a Scene for bridging, and otherwise each in a
+/// view of its own.
 class Crowd {
 public:
     virtual ~Crowd() = default;
@@ -18,17 +18,19 @@ public:
     /// Takes one body for each entity.
     virtual void push(Stamp stamp, std::span<const Body> bodies) = 0;
     /// Writes one pose for each entity.
-    virtual void draw(RenderTime time, std::span<Pose> poses) const = 0;
+    virtual void draw(RenderTime time, std::span<Pose> poses) = 0;
 };
 
-[[nodiscard]] std::unique_ptr<Crowd> make_crowd(View view, std::size_t entities, TickRate send_rate);
+[[nodiscard]] std::unique_ptr<Crowd> make_crowd(const Policy& policy, std::size_t entities, TickRate send_rate);
 
 /// How many snapshots span the greatest delay that a default RenderClock draws at.
 [[nodiscard]] std::size_t capacity_for(TickRate send_rate);
 
 /// Whether a view runs on the vector path.
 [[nodiscard]] constexpr bool is_vectorised(View view) { return view == View::linear; }
-/// The instruction set of the vector path on this machine.
-[[nodiscard]] const char* vector_target();
+/// Whether a view is legato's code, and so is worth timing.
+[[nodiscard]] constexpr bool is_timed(View view) { return view != View::carried; }
+/// The instruction set that a view runs on, on this machine.
+[[nodiscard]] const char* target_of(View view);
 
 } // namespace legato::tool::lab

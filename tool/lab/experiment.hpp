@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tool/lab/footage.hpp"
 #include "tool/lab/policy.hpp"
 #include "tool/lab/setup.hpp"
 
@@ -12,9 +13,10 @@ namespace legato::tool::lab {
 /// One row of the table. docs/lab.md defines each figure.
 struct Figures {
     double delay_ms = 0, bad_pct = 0, wobble_pct = 0;
-    double error_mm = 0;    ///< From where the entity is.
-    double off_path_mm = 0; ///< From where it was at the time that is drawn.
-    double cost_ns = 0;     ///< For each entity and frame. Zero if the run was not timed.
+    double error_mm = 0;       ///< From where the entity is.
+    double off_path_mm = 0;    ///< From where it was at the time that is drawn.
+    double cost_ns = 0;        ///< For each entity and frame. Zero if it was not timed.
+    sim::ScreenScore screen{}; ///< What players see. The others judge the clock, and distances.
 };
 
 /// A row for each of `policies`.
@@ -32,34 +34,19 @@ struct LinkSlice {
 /// A policy during one slice.
 struct PolicySlice {
     Duration total_delay{};
-    int frames = 0, bad_frames = 0;
-};
-
-/// One entity in one frame of the animated replay.
-struct Sighting {
-    Vec3 position{};
-    Duration delay{};
-    bool bad = false;
-};
-
-/// The frames that the page animates: the stretch of a trace with the most stalls.
-struct Clip {
-    GameTime start{};
-    Duration step{};
-    std::vector<Vec3> truth;
-    std::array<std::vector<Sighting>, policies.size()> drawn;
+    int frames = 0, glitches = 0;
 };
 
 struct NetworkResult {
     Table table{};
     std::vector<LinkSlice> link;
     std::array<std::vector<PolicySlice>, policies.size()> history;
-    Clip clip;
+    Footage footage;
 };
 
 struct Results {
     std::vector<NetworkResult> networks; ///< As in the Setup.
-    Table pooled{};                      ///< The geometric mean of delay, and the mean of the rest.
+    Table pooled{};                      ///< The geometric mean of delay and of lag, and the mean of the rest.
 };
 
 struct RunOptions {

@@ -21,7 +21,7 @@ Pose Path::pose_at(GameTime time) const {
 }
 
 Body Path::body_at(GameTime time) const {
-    constexpr Duration reach = 5ms;
+    constexpr Duration reach = velocity_span / 2;
     constexpr auto per_second = static_cast<float>(1 / to_seconds(2 * reach));
     const Pose pose = pose_at(time);
     return {pose.position, pose.rotation,

@@ -9,6 +9,9 @@
 
 namespace legato::tool::lab {
 
+/// The velocity in a snapshot is measured over this much of the motion.
+inline constexpr Duration velocity_span = std::chrono::milliseconds{10};
+
 /// What the server sends of an entity.
 struct Body {
     Vec3 position{};

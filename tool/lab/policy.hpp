@@ -11,12 +11,19 @@
 namespace legato::tool::lab {
 
 enum class Clock {
-    newest, ///< None: the newest snapshot is drawn as it is.
-    fixed,  ///< 100 ms behind the mean arrival, in the style of the Source engine.
+    newest,    ///< None: the newest snapshot is drawn as it is.
+    fixed,     ///< 100 ms behind the mean arrival, in the style of the Source engine.
+    teeworlds, ///< One send interval behind each snapshot as it arrives, in the style of that game.
     legato,
 };
 
-enum class View { linear, hermite, extrapolated };
+enum class View {
+    linear,
+    hermite,
+    extrapolated, ///< Along a velocity that is sent.
+    carried,      ///< Along the line through the last two snapshots, as engines do. It is not legato's code.
+    bridged,
+};
 
 inline constexpr auto default_smoothness =
     std::chrono::round<std::chrono::milliseconds>(RenderClockOptions{}.smoothness);
@@ -34,6 +41,8 @@ struct Policy {
     [[nodiscard]] std::string id() const;
     /// For people.
     [[nodiscard]] std::string label() const;
+    /// How far past the newest snapshot it draws. Zero for bridging, which finds that out by itself.
+    [[nodiscard]] Duration reach() const;
 
     friend constexpr bool operator==(const Policy&, const Policy&) = default;
 };
@@ -48,6 +57,9 @@ inline constexpr std::array policies{
     Policy{.smoothness = default_smoothness * 10},
     Policy{.view = View::hermite},
     Policy{.view = View::extrapolated},
+    Policy{.clock = Clock::fixed, .view = View::carried},
+    Policy{.clock = Clock::teeworlds, .view = View::carried},
+    Policy{.view = View::bridged},
 };
 
 /// Where a policy is in `policies`.
@@ -61,6 +73,9 @@ inline constexpr std::size_t fixed_policy = index_of({.clock = Clock::fixed});
 inline constexpr std::size_t default_policy = index_of({});
 inline constexpr std::size_t hermite_policy = index_of({.view = View::hermite});
 inline constexpr std::size_t extrapolated_policy = index_of({.view = View::extrapolated});
+inline constexpr std::size_t source_policy = index_of({.clock = Clock::fixed, .view = View::carried});
+inline constexpr std::size_t teeworlds_policy = index_of({.clock = Clock::teeworlds, .view = View::carried});
+inline constexpr std::size_t bridged_policy = index_of({.view = View::bridged});
 
 [[nodiscard]] constexpr double in_ms(Duration duration) { return 1000 * to_seconds(duration); }
 

@@ -30,16 +30,16 @@ function ticksOf({ most, step }) {
 }
 
 /**
- * An empty chart with its grid and labels, and the functions that place values on it. The top edge clamps them.
- * @param {{width: number, height: number, across: Axis, up: Axis, label: string, gutter?: number}} layout
- *   `gutter` is room to leave under the plot.
+ * An empty chart with its grid and labels, and the functions that place values on it. Its edges clamp them.
+ * @param {{width: number, height: number, across: Axis, up: Axis, label: string, gutter?: number, top?: number}} layout
+ *   `gutter` and `top` are room to leave under the plot, and over it.
  */
-export function chart({ width, height, across, up, label, gutter = 0 }) {
-  const [left, right, top, bottom] = [54, width - 16, 12, height - 22 - gutter];
+export function chart({ width, height, across, up, label, gutter = 0, top = 12 }) {
+  const [left, right, bottom] = [54, width - 16, height - 22 - gutter];
   /** @param {number} value */
   const x = (value) => left + ((right - left) * value) / across.most;
   /** @param {number} value */
-  const y = (value) => bottom - (bottom - top) * Math.min(value / up.most, 1);
+  const y = (value) => bottom - (bottom - top) * Math.min(Math.max(value / up.most, 0), 1);
 
   const root = svg("svg", { width, height, role: "img", "aria-label": label });
   for (const value of ticksOf(up)) {

@@ -1,10 +1,15 @@
 // @ts-check
 // Plays a network's clip under three policies, side by side.
 import { byId, html, onThemeChange } from "../base.js";
-import { fixedPolicy, minutes, newestPolicy, report } from "./report.js";
+import { clipAround } from "./clip.js";
+import { minutes, policyNamed, report, setPressed } from "./report.js";
 import { camerasFor, paintStage, paintStrip, readPalette } from "./stage.js";
 
+/** @import { Clip } from "./clip.js" */
 /** @import { Network } from "./report.js" */
+
+/** Playing starts this long before the moment that is asked for. */
+const runUpSeconds = 1;
 
 /** @param {number} policy */
 function makePane(policy) {
@@ -18,16 +23,21 @@ function makePane(policy) {
 }
 
 export class Replay {
-  #panes = [newestPolicy, fixedPolicy, report.advice.policy].map(makePane);
+  #panes = [
+    policyNamed("source"),
+    report.advice.policy === report.advice.unbridged ? policyNamed("legato-bridge") : report.advice.unbridged,
+    report.advice.policy,
+  ].map(makePane);
   #seek = byId("seek", HTMLInputElement);
   #palette = readPalette();
-  #clip = report.networks[0].clip;
+  #network = report.networks[0];
+  #clip = clipAround(this.#network.footage, 0);
   #cameras = camerasFor(this.#clip);
   #position = 0; // In frames.
   #playing = false;
   #closeUp = true;
   #request = 0;
-  /** @type {(time: number) => void} */
+  /** @type {(network: Network, clip: Clip, time: number) => void} */
   #onFrame = () => {};
 
   /** @param {(policy: number) => void} pick Called when the last pane is given another policy. */
@@ -38,7 +48,7 @@ export class Replay {
     byId("play", HTMLElement).addEventListener("click", () => this.#play(!this.#playing));
     byId("follow", HTMLElement).addEventListener("click", () => {
       this.#closeUp = !this.#closeUp;
-      byId("follow", HTMLElement).ariaPressed = String(this.#closeUp);
+      setPressed(byId("follow", HTMLElement), this.#closeUp);
       this.#paint();
     });
     this.#seek.addEventListener("input", () => {
@@ -54,23 +64,44 @@ export class Replay {
   }
 
   /**
+   * Goes to a moment, and plays it. With none, it goes to the worst stall, and stays paused if it is.
    * @param {Network} network
-   * @param {number} focus The policy for the last pane.
-   * @param {(time: number) => void} onFrame Told the time of each frame that is painted.
+   * @param {number | null} moment In seconds.
    */
-  show({ name, clip }, focus, onFrame) {
-    if (clip !== this.#clip || this.#position === 0) {
-      this.#position = Math.min(1 / clip.step, clip.truth.x.length - 1); // Far enough in to have a trail.
-    }
+  cue(network, moment) {
+    const { name, footage } = network;
+    const time = moment ?? footage.worstStall ?? 0;
+    const clip = clipAround(footage, time);
+    const length = clip.truth.x.length;
+    this.#network = network;
     this.#clip = clip;
     this.#cameras = camerasFor(clip);
+    // Far enough in to have a trail, unless the moment is before that.
+    const earliest = moment === null ? runUpSeconds : 0;
+    this.#position = Math.min(Math.max(time - runUpSeconds - clip.start, earliest) / clip.step, length - 1);
+    this.#seek.max = String(length - 1);
     byId("follow", HTMLElement).hidden = !this.#cameras.closeUp;
+
+    const seconds = length * clip.step;
+    const span = `${Math.round(seconds)} s of ${name}`;
+    let about = `${span}, around ${minutes(time, 1)}.`;
+    if (moment === null) {
+      about = footage.worstStall === null ? `${span}, on which legato never stalls.` : `${span}, around its longest stall.`;
+    } else if (time < clip.start || time > clip.start + seconds) {
+      about = `${span}: the nearest to ${minutes(time, 1)} that this page can replay.`;
+    }
+    byId("replay-about", HTMLElement).textContent = `${about} Even dots are smooth motion; the gap to the ring is lag.`;
+    if (moment !== null) this.#play(true);
+    this.#paint();
+  }
+
+  /**
+   * @param {number} focus The policy for the last pane.
+   * @param {(network: Network, clip: Clip, time: number) => void} onFrame Told of each frame that is painted.
+   */
+  show(focus, onFrame) {
     this.#onFrame = onFrame;
-    this.#seek.max = String(clip.truth.x.length - 1);
     this.#panes[2].select.selectedIndex = focus;
-    byId("replay-about", HTMLElement).textContent =
-      `The ${Math.round(clip.step * clip.truth.x.length)} s of ${name} where legato stalls most often. ` +
-      "Even dots are smooth motion; the gap to the ring is delay.";
     this.#paint();
   }
 
@@ -97,19 +128,20 @@ export class Replay {
 
   #paint() {
     const [clip, palette, frame] = [this.#clip, this.#palette, Math.floor(this.#position)];
-    const camera = (this.#closeUp && this.#cameras.closeUp?.(frame)) || this.#cameras.whole;
+    const tracks = this.#panes.map(({ select }) => clip.drawn[select.selectedIndex]);
+    const camera = (this.#closeUp && this.#cameras.closeUp?.(frame, tracks)) || this.#cameras.whole;
     for (const { element, select, stage, strip, behind, bad } of this.#panes) {
       const drawn = clip.drawn[select.selectedIndex];
       const { clock } = report.policies[select.selectedIndex];
       element.className = `pane ${clock}`;
       paintStage(stage, { clip, drawn, frame, camera, color: palette[clock], palette });
       paintStrip(strip, { drawn, frame, palette });
-      behind.textContent = `${drawn.delay[frame]} ms behind`;
-      bad.textContent = `${drawn.bad.filter(Boolean).length} of ${drawn.bad.length} bad`;
+      behind.textContent = `${Math.abs(drawn.delay[frame])} ms ${drawn.delay[frame] < 0 ? "ahead" : "behind"}`;
+      bad.textContent = `${drawn.glitches} of ${clip.frames} frames glitch`;
     }
     const time = clip.start + frame * clip.step;
     this.#seek.valueAsNumber = frame;
     byId("clock", HTMLElement).textContent = minutes(time, 1);
-    this.#onFrame(time);
+    this.#onFrame(this.#network, clip, time);
   }
 }

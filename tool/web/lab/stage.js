@@ -3,23 +3,23 @@
 import { themeColor } from "../base.js";
 import { roundStep } from "./axes.js";
 
-/** @import { Clip, DrawnTrack, Track } from "./report.js" */
+/** @import { Clip, DrawnTrack, Track } from "./clip.js" */
 /** @typedef {{x: number, y: number, radius: number}} Camera It sees `radius` metres each way, at least. */
 /** @typedef {ReturnType<typeof readPalette>} Palette */
 
 const trailSeconds = 0.4;
 
 export function readPalette() {
-  const [newest, fixed, legato, bad] = ["violet", "blue", "accent", "red"].map(themeColor);
+  const [newest, fixed, teeworlds, legato, bad] = ["violet", "blue", "amber", "accent", "red"].map(themeColor);
   const [line, text, muted] = ["line", "text", "muted"].map(themeColor);
-  return { newest, fixed, legato, bad, line, text, muted };
+  return { newest, fixed, teeworlds, legato, bad, line, text, muted };
 }
 
 /**
  * A camera over the whole clip, and one for each frame that glides along with the truth. A motion that crosses its
- * whole range within a trail has no close-up.
+ * whole range within a trail has no close-up. The close-up pulls back as far as it must to keep `drawn` in sight.
  * @param {Clip} clip
- * @returns {{whole: Camera, closeUp: ((frame: number) => Camera) | null}}
+ * @returns {{whole: Camera, closeUp: ((frame: number, drawn: Track[]) => Camera) | null}}
  */
 export function camerasFor({ truth: { x, y }, step }) {
   const [left, right, low, high] = [Math.min(...x), Math.max(...x), Math.min(...y), Math.max(...y)];
@@ -30,12 +30,20 @@ export function camerasFor({ truth: { x, y }, step }) {
   const radius = Math.max(0.65 * brisk * trailSeconds, 0.01);
   const reach = Math.round(trailSeconds / step);
 
-  const closeUp = (/** @type {number} */ frame) => {
+  const closeUp = (/** @type {number} */ frame, /** @type {Track[]} */ drawn) => {
     const mean = (/** @type {number[]} */ values) => {
       const recent = values.slice(Math.max(frame - reach, 0), frame + 1);
       return recent.reduce((sum, value) => sum + value) / recent.length;
     };
-    return { x: mean(x), y: mean(y), radius };
+    const camera = { x: mean(x), y: mean(y), radius };
+    for (const track of [{ x, y }, ...drawn]) {
+      for (let age = 0; age <= Math.min(reach, frame); ++age) {
+        const away = Math.max(Math.abs(track.x[frame - age] - camera.x), Math.abs(track.y[frame - age] - camera.y));
+        // Older places count for less, so that it closes in again smoothly after a jump.
+        camera.radius = Math.max(camera.radius, 1.15 * away * (1 - age / (reach + 1)));
+      }
+    }
+    return camera;
   };
   return { whole, closeUp: radius < 0.7 * whole.radius ? closeUp : null };
 }
@@ -49,8 +57,9 @@ function begin(canvas) {
   const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
   if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.reset();
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  pen.clearRect(0, 0, width + 1, height + 1);
+  pen.lineWidth = 1;
   return { pen, width, height };
 }
 
@@ -85,6 +94,11 @@ export function paintStage(canvas, { clip, drawn, frame, camera, color, palette 
   for (let i = Math.max(frame - 3 * trail, 0); i <= frame; ++i) pen.lineTo(...at(clip.truth, i));
   pen.stroke();
 
+  // The entity goes under its dots, which pile up on it when it stalls.
+  pen.globalAlpha = 1;
+  pen.fillStyle = drawn.bad[frame] ? palette.bad : color;
+  circle(drawn, frame, 8);
+  pen.fill();
   for (let i = Math.max(frame - trail, 0); i < frame; ++i) {
     pen.globalAlpha = 1 - (frame - i) / (trail + 1);
     pen.fillStyle = drawn.bad[i] ? palette.bad : color;
@@ -92,9 +106,6 @@ export function paintStage(canvas, { clip, drawn, frame, camera, color, palette 
     pen.fill();
   }
   pen.globalAlpha = 1;
-  pen.fillStyle = color;
-  circle(drawn, frame, 8);
-  pen.fill();
   pen.strokeStyle = palette.text;
   pen.lineWidth = 1.5;
   circle(clip.truth, frame, 10);

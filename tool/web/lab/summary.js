@@ -1,7 +1,7 @@
 // @ts-check
 // The parts of the page that are words and figures.
 import { byId, html } from "../base.js";
-import { distance, fixedPolicy, ms, percent, report } from "./report.js";
+import { fixedPolicy, mm, ms, percent, policyNamed, report, screenFigures, setPressed } from "./report.js";
 
 /** @import { Figures, Network } from "./report.js" */
 
@@ -16,29 +16,41 @@ function nameOf(networks) {
  * @param {Figures} fixed
  */
 function showHeadline(ours, fixed) {
-  const gain = Math.round(fixed.delay - ours.delay);
+  const gain = Math.round(fixed.lag - ours.lag);
+  const when = gain > 0 ? "sooner" : "later";
   const claim =
     gain === 0
-      ? ["legato draws ", html("em", {}, "as soon"), " as"]
-      : ["legato draws ", html("em", {}, `${Math.abs(gain)} ms ${gain > 0 ? "sooner" : "later"}`), " than"];
+      ? ["legato draws ", html("em", { class: "even" }, "as soon"), " as"]
+      : ["legato draws ", html("em", { class: when }, `${Math.abs(gain)} ms ${when}`), " than"];
   byId("headline", HTMLElement).replaceChildren(...claim, " a fixed 100\u00a0ms buffer");
 }
 
-/**
- * @param {string} title
- * @param {number} ours
- * @param {number} fixed
- * @param {(value: number) => string} format
- */
-function tile(title, ours, fixed, format) {
-  /** @type {(name: string, value: number) => HTMLElement[]} */
-  const bar = (name, value) => [
-    html("span", {}, name),
-    html("i", { class: name, style: `width: ${(100 * value) / (Math.max(ours, fixed) || 1)}%` }),
-    html("span", {}, format(value)),
+/** The rows of each tile. One of the first two is the advised policy. */
+function contenders() {
+  const { unbridged } = report.advice;
+  return [
+    { name: "bridging", policy: policyNamed("legato-bridge") },
+    { name: report.policies[unbridged].view === "extrapolated" ? "extrapolated" : "holding", policy: unbridged },
+    { name: "Teeworlds", policy: policyNamed("teeworlds") },
+    { name: "Source", policy: policyNamed("source") },
+    { name: "fixed", policy: fixedPolicy },
   ];
-  const bars = html("div", { class: "bars" }, ...bar("legato", ours), ...bar("fixed", fixed));
-  return html("div", { class: "card tile" }, html("h3", {}, title), html("strong", {}, format(ours)), bars);
+}
+
+/**
+ * @param {typeof screenFigures[0]} figure
+ * @param {Figures[]} table
+ */
+function tile({ key, title, format }, table) {
+  const rows = contenders().map((row) => ({ ...row, value: table[row.policy][key] }));
+  const most = Math.max(...rows.map(({ value }) => value)) || 1;
+  const cells = rows.flatMap(({ name, policy, value }) => {
+    const mark = { class: policy === report.advice.policy ? "advised" : "" };
+    const bar = html("i", { class: report.policies[policy].clock, style: `width: ${(100 * value) / most}%` });
+    return [html("span", mark, name), bar, html("span", mark, format(value))];
+  });
+  const ours = html("strong", {}, format(table[report.advice.policy][key]));
+  return html("div", { class: "card tile" }, html("h3", {}, title), ours, html("div", { class: "bars" }, ...cells));
 }
 
 /**
@@ -62,36 +74,38 @@ export function showSummary(networks, table) {
   byId("inputs", HTMLElement).textContent =
     `${nameOf(networks)} · ${motion.name}${motion.synthetic ? " (synthetic motion)" : ""} · ${game}`;
   showHeadline(ours, fixed);
+  const { view, smoothness } = policies[advice.policy];
+  const ways = { linear: "", carried: "", hermite: " and Hermite curves", extrapolated: " and extrapolation" };
+  const setting = view === "bridged" ? "bridging" : `smoothness set to ${smoothness}\u00a0ms${ways[view]}`;
   byId("lead", HTMLElement).textContent =
-    `On ${nameOf(networks)}, with smoothness set to ${policies[advice.policy].smoothness}\u00a0ms, ` +
-    `${percent(ours.bad)} of its frames stall or skip. With the fixed buffer, ${percent(fixed.bad)} do.`;
-  byId("tiles", HTMLElement).replaceChildren(
-    tile("Delay", ours.delay, fixed.delay, ms),
-    tile("Bad frames", ours.bad, fixed.bad, percent),
-    tile("Position error", ours.error, fixed.error, distance),
-  );
+    `On ${nameOf(networks)}, with ${setting}, ${percent(ours.glitches)} of its frames freeze, pop or snap back. ` +
+    `With the fixed buffer, ${percent(fixed.glitches)} do.`;
+  byId("tiles", HTMLElement).replaceChildren(...screenFigures.map((figure) => tile(figure, table)));
   byId("warnings", HTMLElement).replaceChildren(
     ...[...networks, motion].flatMap(({ name, warnings }) => warnings.map((text) => warning(name, text))),
   );
 }
 
 /**
+ * @param {Network[]} networks
  * @param {Figures[]} table
  * @param {number} focus
  * @param {(policy: number) => void} pick
  */
-export function showTable(table, focus, pick) {
+export function showTable(networks, table, focus, pick) {
+  byId("table-title", HTMLElement).textContent = `Every policy, on ${nameOf(networks)}`;
   const rows = report.policies.map(({ label, clock, target }, policy) => {
     const { delay, bad, error, offPath, cost } = table[policy];
     const button = html("button", { type: "button", class: "key dot" }, label);
-    button.ariaPressed = String(policy === focus);
+    setPressed(button, policy === focus);
     if (policy === report.advice.policy) button.append(html("span", { class: "badge" }, "advised"));
     const row = html(
       "tr",
       { class: clock },
       html("th", { scope: "row" }, button),
-      ...[ms(delay), percent(bad), distance(error), distance(offPath)].map((text) => html("td", {}, text)),
-      html("td", {}, `${cost.toFixed(1)} ns `, html("small", {}, target)),
+      ...screenFigures.map(({ key, format }) => html("td", {}, format(table[policy][key]))),
+      ...[ms(delay), percent(bad), mm(error, 0), mm(offPath, 1)].map((text) => html("td", { class: "muted" }, text)),
+      html("td", { class: "muted" }, ...(target ? [`${cost.toFixed(1)} ns `, html("small", {}, target)] : ["–"])),
     );
     row.addEventListener("click", () => {
       pick(policy);
@@ -110,6 +124,7 @@ export function showAdvice() {
   listing.textContent = code;
 
   const copy = byId("copy", HTMLButtonElement);
+  let restore = 0;
   copy.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(code);
@@ -119,11 +134,14 @@ export function showAdvice() {
       getSelection()?.selectAllChildren(listing);
       copy.textContent = "Selected";
     }
+    clearTimeout(restore);
+    restore = window.setTimeout(() => (copy.textContent = "Copy"), 1500);
   });
 }
 
 export function showSources() {
-  const items = report.networks.map(({ name, origin, assumptions }) => {
+  const motion = { ...report.motion, origin: report.motion.synthetic ? "a synthetic motion" : "the motion" };
+  const items = [...report.networks, motion].map(({ name, origin, assumptions }) => {
     const assumed = assumptions.length > 0 ? ` Assumed: ${assumptions.join("; ")}.` : "";
     return html("li", {}, html("b", {}, name), `: ${origin}.${assumed}`);
   });
