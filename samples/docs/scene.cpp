@@ -67,7 +67,7 @@ struct Client {
     void receive(legato::LocalTime now, const Packet& packet) {
         const auto stamp = clock.observe(now, packet.time);
         if (!stamp) return;
-        for (const auto& update : packet.changed) world.push(*stamp, update.id, update.body);
+        world.push_all(*stamp, packet.changed, &Packet::Update::id, &Packet::Update::body);
         for (const auto& death : packet.deaths) world.despawn(stamp->at(death.time), death.id);
         for (const auto& noise : packet.noises)
             world.push_event(stamp->at(noise.time), noise.id, noise.sound, noise.source);
@@ -118,6 +118,22 @@ bool groups() {
     return world.find(id) != nullptr;
 }
 
+bool other_reads() {
+    legato::Scene<Id, Body> world;
+    const Id id = 1;
+    world.push(legato::GameTime{0ms}, id, {});
+    world.push(legato::GameTime{200ms}, id, {{{0, 4, 0}}});
+    world.advance(legato::GameTime{150ms});
+    float climb = 0;
+    legato::Pose trail;
+    // [other-reads]
+    if (const auto pair = world.snapshots(id)) // The states as they were pushed, and how far it is between them.
+        climb = pair->to.state.pose.position.y - pair->from.state.pose.position.y;
+    if (const auto earlier = world.sample(id, world.find(id)->time - 100ms)) trail = earlier->state.pose;
+    // [/other-reads]
+    return climb == 4 && trail.position.y == 1;
+}
+
 // [car]
 struct Car {
     std::array<double, 3> position, velocity;
@@ -151,7 +167,8 @@ bool a_car() {
 
 // [kill-cam]
 struct KillCam {
-    legato::Recording<Id, Body, Sound> recording{{.keep = 8s}}; // Gets the same calls as the scene.
+    // It gets the same calls as the scene.
+    legato::Recording<Id, Body, Sound> recording{{.keep = 8s, .place_orphans = true}};
     legato::GameTime playhead{};
 
     // `to` may lie anywhere: a little ahead for slow motion, or behind to rewind.
@@ -179,4 +196,4 @@ bool a_kill_cam() {
 
 } // namespace
 
-int main() { return a_world() && groups() && a_car() && a_kill_cam() ? 0 : 1; }
+int main() { return a_world() && groups() && other_reads() && a_car() && a_kill_cam() ? 0 : 1; }

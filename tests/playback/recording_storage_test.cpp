@@ -38,11 +38,11 @@ TEST(RecordingGrowth, NoSnapshotCopiesOrAllocatesMuch) {
     for (int tick = 0; tick < 2100; ++tick) {
         meter.taken = Counted::copies = 0;
         for (int id = 0; id < 64; ++id) recording.push(tick_time(tick), id, {});
-        most_bytes = std::max(most_bytes, meter.taken);
+        if (tick > 1000) most_bytes = std::max(most_bytes, meter.taken);
         if (tick > 0) most_copies = std::max(most_copies, Counted::copies);
     }
     EXPECT_LE(most_copies, 64U);
-    EXPECT_LT(most_bytes, meter.held / 4);
+    EXPECT_LT(most_bytes, meter.held / 50);
     detail::validate(recording);
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <legato/core/detail/base/platform.hpp>
+
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <memory_resource>
 #include <vector>
 
@@ -17,7 +20,8 @@ public:
     /// Entries in a page. A short life wastes most of one, and each one is an allocation.
     static constexpr std::size_t page_size = 16;
 
-    explicit Pages(std::pmr::memory_resource* memory) : table_{memory} {}
+    /// Rings that fill at the same pace would all double their tables in one frame. Each `phase` does so at another size.
+    Pages(std::uint8_t phase, std::pmr::memory_resource* memory) : table_{memory}, phase_{phase} {}
 
     [[nodiscard]] std::size_t size() const noexcept { return table_.size() * page_size; }
     /// The slots that are allocated.
@@ -30,7 +34,7 @@ public:
     /// As the concept Growing has it.
     std::size_t make_room(std::size_t head, std::size_t count, bool at_front) {
         // A page's worth stays free, so that the two ends of the ring never share one and the table can be cut there.
-        if (count + page_size >= size()) [[unlikely]] {
+        if (count + page_size + size() / 1024 * phase_ >= size()) [[unlikely]] {
             if (!table_.empty()) std::rotate(table_.begin(), page_at(head / page_size), table_.end());
             table_.resize((std::max)(2 * table_.size(), std::size_t{2}));
             head %= page_size;
@@ -78,6 +82,7 @@ private:
 
     std::pmr::vector<Page> table_; ///< Its size is a power of two. A page is empty or whole.
     std::size_t backed_ = 0;
+    std::uint8_t phase_; ///< The table doubles when all but this many 1024ths of it are used.
 };
 
 } // namespace legato::detail

@@ -15,7 +15,7 @@ class Tape : public Track<State, Pages<Record<State>>> {
     using Base = Track<State, Slots>;
 
 public:
-    explicit Tape(std::pmr::memory_resource* memory) : Base{Slots{memory}}, ends_{memory} {}
+    Tape(Slot slot, std::pmr::memory_resource* memory) : Base{Slots{static_cast<std::uint8_t>(slot), memory}}, ends_{memory} {}
 
     using Base::records;
 
@@ -105,7 +105,7 @@ public:
     }
 
     void open(Slot slot, Slot /*neighbour*/) {
-        if (slot == tapes_.size()) tapes_.emplace_back(tapes_.get_allocator().resource());
+        if (slot == tapes_.size()) tapes_.emplace_back(slot, tapes_.get_allocator().resource());
         tapes_[slot].restart(slot);
     }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <legato/core/detail/base/platform.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <memory_resource>
