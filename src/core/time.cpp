@@ -29,7 +29,7 @@ GameTime TickRate::time_of(std::int64_t tick) const noexcept {
     const std::int64_t period = seconds_ * giga;
     const auto [periods, ticks] = divide(tick, ticks_);
     if (periods > INT64_MAX / period) return detail::never;
-    if (periods < INT64_MIN / period) return detail::dawn;
+    if (periods < INT64_MIN / period) return detail::earliest_time;
     const auto [seconds, rest] = divide(ticks * seconds_, ticks_);
     return GameTime{Duration{detail::add(periods * period, seconds * giga + (rest * giga + ticks_ - 1) / ticks_)}};
 }

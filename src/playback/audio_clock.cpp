@@ -40,7 +40,7 @@ const char* to_string(AudioFollow follow) noexcept {
 AudioClock::AudioClock(const AudioClockOptions& options) : options_{options} {
     LEGATO_ASSERT(options.half_life >= Duration::zero(), "AudioClock's half_life must not be negative");
     LEGATO_ASSERT(options.max_error >= Duration::zero(), "AudioClock's max_error must not be negative");
-    LEGATO_ASSERT(options.audio_begin.value_or(detail::dawn) <= options.audio_end.value_or(detail::never),
+    LEGATO_ASSERT(options.audio_begin.value_or(detail::earliest_time) <= options.audio_end.value_or(detail::never),
                   "AudioClock's audio_end must not be before its audio_begin");
 }
 
@@ -131,7 +131,7 @@ bool AudioClock::lands_on(const MixerReport& report, bool far_off) noexcept {
 void AudioClock::run_outside(const MixerReport& report) noexcept {
     // An idle mixer may report anything, such as 0 after the end. Only one that plays elsewhere is believed.
     if (!seeking_for_ && report.moved != Duration{}) {
-        const bool within = report.position > options_.audio_begin.value_or(detail::dawn) &&
+        const bool within = report.position > options_.audio_begin.value_or(detail::earliest_time) &&
                             report.position < options_.audio_end.value_or(detail::never);
         const GameTime expected = report.paused ? mixed_ : detail::add(mixed_, report.played);
         if (lands_on(report, within && far_apart(expected, report.position, report.rate))) return;

@@ -107,7 +107,7 @@ GameTime DelayGroups::chase(GameTime time, std::size_t group) const noexcept {
 void DelayGroups::reset() noexcept {
     for (Group& group : groups_) group = {{}, group.fixed.value_or(Duration::zero()), group.fixed, {}};
     clock_ = {};
-    newest_ = dawn;
+    newest_ = earliest_time;
     started_ = false;
 }
 

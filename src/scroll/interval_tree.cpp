@@ -8,7 +8,7 @@
 namespace legato::detail {
 
 IntervalTree::IntervalTree(std::size_t size, std::pmr::memory_resource* memory)
-    : nodes_(2 * std::bit_ceil(size), Interval{never, dawn}, memory) {}
+    : nodes_(2 * std::bit_ceil(size), Interval{never, earliest_time}, memory) {}
 
 void IntervalTree::join(std::size_t node) noexcept {
     const Interval &a = nodes_[2 * node], &b = nodes_[2 * node + 1];

@@ -108,9 +108,10 @@ private:
         const double entry = options_.scroll_length + reach.ahead - std::min(length, 0.0);
         const double exit = -(options_.exit_length + reach.behind + std::max(length, 0.0));
         if (ordered()) return when(time, own_multiplier(time) > 0 ? entry : exit, time, Side::earliest);
-        const double at_dawn = position(time, dawn, time);
-        if (at_dawn >= exit && at_dawn <= entry) return dawn;
-        return curve_->crossing(dawn, place(time) + -unscaled(at_dawn > entry ? entry : exit), true).value_or(never);
+        const double at_dawn = position(time, earliest_time, time);
+        if (at_dawn >= exit && at_dawn <= entry) return earliest_time;
+        return curve_->crossing(earliest_time, place(time) + -unscaled(at_dawn > entry ? entry : exit), true)
+            .value_or(never);
     }
 
     /// `time_at` on a map that reverses.
@@ -120,7 +121,7 @@ private:
             return curve_->overlapping_at(distance, now).value_or(shift(now, distance / own_multiplier(now)));
         const Distance target = place(now) + distance;
         return nearer_to(now, curve_->crossing(now, target, true), curve_->crossing(now, target, false))
-            .value_or(position > 0 ? never : dawn);
+            .value_or(position > 0 ? never : earliest_time);
     }
 
     [[nodiscard]] double unscaled(double position) const noexcept {
@@ -144,7 +145,7 @@ private:
         const double left = target - curve_->distances[i];
         const GameTime end = i + 1 < curve_->points.size() ? curve_->points[i + 1].time : never;
         if (point.multiplier > 0) return std::min(shift(point.time, left / point.multiplier), end);
-        return left > 0 || (left == 0 && side == Side::latest) ? end : dawn;
+        return left > 0 || (left == 0 && side == Side::latest) ? end : earliest_time;
     }
 
     /// Moves to the last section that has `begun`, or to the first. It gallops away from the current one, then bisects.

@@ -128,7 +128,7 @@ public:
         state_ = state;
         placed_ = true;
         early_.reset();
-        teleported_ = time_.value_or(detail::dawn);
+        teleported_ = time_.value_or(detail::earliest_time);
         glide_.reset();
         return Outcome::replaced;
     }
@@ -249,7 +249,7 @@ private:
     Outcome admit(Stamp stamp) {
         if (!enter(stamp)) return Outcome::stale;
         if (stamp.time == last_stamp_) return Outcome::duplicate;
-        if (!running_ && stamp.time > time_.value_or(detail::dawn)) time_ = stamp.time;
+        if (!running_ && stamp.time > time_.value_or(detail::earliest_time)) time_ = stamp.time;
         if (!time_ || stamp.time < teleported_ || stamp.time < last_stamp_) return Outcome::stale;
         const Duration age = detail::sub(*time_, stamp.time);
         if (age > options_.max_age) return Outcome::stale;
@@ -276,7 +276,7 @@ private:
         time_.reset();
         last_stamp_.reset();
         early_.reset();
-        teleported_ = forgotten_ = detail::dawn;
+        teleported_ = forgotten_ = detail::earliest_time;
         running_ = placed_ = false;
     }
 
@@ -290,9 +290,9 @@ private:
     detail::HeldLog<Input> log_;
     detail::Glide<State, Rules> glide_;
     std::optional<GameTime> time_, last_stamp_;
-    std::optional<Early> early_;         ///< A sample from well ahead of the last frame.
-    GameTime teleported_ = detail::dawn; ///< When it last did.
-    GameTime forgotten_ = detail::dawn;  ///< The inputs before this have left the log.
+    std::optional<Early> early_;                  ///< A sample from well ahead of the last frame.
+    GameTime teleported_ = detail::earliest_time; ///< When it last did.
+    GameTime forgotten_ = detail::earliest_time;  ///< The inputs before this have left the log.
     detail::TimelineId timeline_;
     bool running_ = false; ///< A frame has set the time. Until then, samples do.
     bool placed_ = false;

@@ -139,7 +139,6 @@ public:
     /// The first push spawns it, as does the first after a despawn. A state that is not finite is `invalid`.
     Outcome push(GameTime time, const Id& id, const State& state, Marks marks = {}) {
         auto& [table, retention] = parts_.made();
-        retention.forget_dead(table, detail::sub(time, parts_.options().max_rewind));
         return table.push(retention, time, id, state, marks);
     }
 
@@ -186,7 +185,8 @@ private:
             : table{options.max_entities,
                     0,
                     {detail::checked_count(options.max_entities), capacity_for(options), memory},
-                    memory} {}
+                    memory},
+              retention{options.max_rewind} {}
 
         Table table;
         detail::Retention retention;

@@ -25,7 +25,7 @@ public:
         : capacity_{checked(capacity)}, memory_{memory}, runs_{Slots(capacity, memory)} {}
 
     /// Notes `steps` equal steps from `from` up to `to`. They extend the newest run unless `cut` was called.
-    /// Gives the end of the run that had to go, or `dawn`.
+    /// Gives the end of the run that had to go, or `earliest_time`.
     GameTime record(GameTime from, GameTime to, std::int64_t steps, const Input& input, bool active) {
         if (hollow()) runs_ = Ring<Slots>{Slots(capacity_, memory_)};
         const Duration length = sub(to, from);
@@ -34,9 +34,9 @@ public:
             run.time = to;
             run.length = add(run.length, length);
             run.steps += steps;
-            return dawn;
+            return earliest_time;
         }
-        const GameTime forgotten = runs_.full() ? runs_[0].time : dawn;
+        const GameTime forgotten = runs_.full() ? runs_[0].time : earliest_time;
         if (Run* const run = runs_.place(to).entry) *run = {to, length, steps, active, input};
         open_ = true;
         return forgotten;

@@ -35,26 +35,19 @@ private:
 /// Frees the ids that no rewind can reach, and knows how far back the history of every entity is whole.
 class Retention : public TableListener {
 public:
+    explicit Retention(Duration max_rewind) noexcept : max_rewind_{max_rewind} {}
+
     /// A read from this time on misses nothing that was pushed.
     [[nodiscard]] GameTime complete_from() const noexcept { return (std::max)(rings_complete_from_, last_forgotten_); }
 
-    /// Frees the ids that despawned before `limit`.
-    void forget_dead(auto& table, GameTime limit) {
-        if (first_death_ >= limit) return;
-        first_death_ = never;
-        for (Slot slot = table.ids().next_used(0); slot != no_slot; slot = table.ids().next_used(slot + 1)) {
-            const auto& last = table.track(slot).records().back();
-            if (!last.ends()) continue;
-            if (last.time >= limit) {
-                first_death_ = (std::min)(first_death_, last.time);
-            } else {
-                last_forgotten_ = (std::max)(last_forgotten_, last.time);
-                table.erase(slot);
-            }
-        }
+    /// A push is the server's present, so the ids that despawned more than `max_rewind` before it can go.
+    Outcome admit_stamp(auto& table, GameTime time, Write write) {
+        if (const GameTime limit = sub(time, max_rewind_); write == Write::snapshot && first_death_ < limit)
+            forget_dead(table, limit);
+        return Outcome::added;
     }
 
-    void on_clear(const auto& /*table*/) noexcept { *this = {}; }
+    void on_clear(const auto& /*table*/) noexcept { *this = Retention{max_rewind_}; }
 
     void on_append(const auto& table, Slot slot, GameTime /*time*/) noexcept {
         rings_complete_from_ = (std::max)(rings_complete_from_, table.track(slot).complete_from());
@@ -74,6 +67,21 @@ public:
     }
 
 private:
+    void forget_dead(auto& table, GameTime limit) {
+        first_death_ = never;
+        for (Slot slot = table.ids().next_used(0); slot != no_slot; slot = table.ids().next_used(slot + 1)) {
+            const auto& last = table.track(slot).records().back();
+            if (!last.ends()) continue;
+            if (last.time >= limit) {
+                first_death_ = (std::min)(first_death_, last.time);
+            } else {
+                last_forgotten_ = (std::max)(last_forgotten_, last.time);
+                table.erase(slot);
+            }
+        }
+    }
+
+    Duration max_rewind_;
     GameTime first_death_ = never; ///< No id that is still known despawned before this.
     GameTime last_forgotten_ = earliest_time;
     GameTime rings_complete_from_ = earliest_time;

@@ -68,6 +68,5 @@ constexpr Duration scale(Duration duration, double factor) noexcept {
 // Spelled without min() and max(), which <windows.h> defines as macros.
 inline constexpr GameTime earliest_time{Duration{INT64_MIN}};
 inline constexpr GameTime never{Duration{INT64_MAX}};
-inline constexpr GameTime dawn = earliest_time;
 
 } // namespace legato::detail

@@ -14,7 +14,7 @@ namespace legato::detail {
 
 /// Where time stood in the last frame, and where it stands in this one.
 struct TimeStep {
-    GameTime before = dawn, now = dawn;
+    GameTime before = earliest_time, now = earliest_time;
 };
 
 /// What bridging does to a group's learned delay.
@@ -88,7 +88,7 @@ private:
     std::array<Group, max_delay_groups> groups_;
     DelayChanges changes_{};
     TimeStep clock_;
-    GameTime newest_ = dawn;
+    GameTime newest_ = earliest_time;
     Duration waited_{};      ///< As the clock last gave it.
     Duration waited_step_{}; ///< By how much that grew in this frame.
     Duration limit_;
