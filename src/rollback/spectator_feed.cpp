@@ -9,7 +9,7 @@
 namespace legato::detail {
 namespace {
 
-const SpectatorOptions& checked_spectator(const SpectatorOptions& options) {
+SpectatorOptions checked_spectator(const SpectatorOptions& options) {
     constexpr std::int64_t tick_limit = std::int64_t{1} << 60;
     LEGATO_ASSERT(options.players >= 1 && options.players <= max_rollback_players, "players must be from 1 to 32");
     LEGATO_ASSERT(options.first_tick >= -tick_limit && options.first_tick <= tick_limit,

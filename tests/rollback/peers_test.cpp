@@ -360,11 +360,13 @@ TEST(Peers, AMovedFromMatchDoesNothing) {
     mesh.expect_agreement(170);
 }
 
+#if GTEST_HAS_DEATH_TEST
 TEST(PeersDeathTest, AProgrammersMistakeIsNamed) {
     EXPECT_DEATH(Rollback<Pad>({.self = 2}), "self must own a player");
     EXPECT_DEATH(Rollback<Pad>({.players = 9}), "each player needs an owner");
     EXPECT_DEATH(Rollback<Pad>{}.hold(1, 0), "hold takes a local player");
 }
+#endif
 
 } // namespace
 } // namespace legato::test

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace playground::duel {
 namespace {
@@ -59,7 +60,7 @@ bool fly(World& world, Bolt& bolt) {
 
 void simulate(World& world, std::span<const Pad> pads) {
     world.effects.clear();
-    if (world.pause > 0 && --world.pause == 0) {
+    if (std::exchange(world.pause, std::max(world.pause - 1, 0)) == 1) {
         ++world.round;
         for (std::size_t i = 0; i < 2; ++i) {
             static_cast<Mover&>(world.fighters[i]) = World{}.fighters[i];

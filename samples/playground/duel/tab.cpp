@@ -65,7 +65,7 @@ private:
 
         peer.present.for_each([&](std::uint32_t id, const Body& body) {
             const vec2 place = on_screen(body.position);
-            const float radius = (id < 2 ? fighter_radius : bolt_radius) * scale;
+            const float radius = static_cast<float>(id < 2 ? fighter_radius : bolt_radius) * scale;
             list.AddCircleFilled(im(place), radius, fighter_colours[id % 2]);
             for (int pip = 0; id < 2 && pip < full_health; ++pip)
                 list.AddCircleFilled(im(place + vec2{8 * (pip - full_health / 2), -radius - 9}), 3,

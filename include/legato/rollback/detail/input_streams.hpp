@@ -29,7 +29,7 @@ public:
     void skip_to(std::size_t player, std::int64_t tick) noexcept { lasts_[player] = tick; }
     void clear() noexcept;
 
-    Taken push(std::size_t player, std::int64_t first_tick, std::span<const std::byte> inputs) noexcept;
+    Taken push(std::size_t player, std::int64_t first_tick, std::span<const std::byte> bytes) noexcept;
     /// Gives `tick` this input, and any ticks before it the last one. Nothing if `tick` has one.
     void extend(std::size_t player, std::int64_t tick, std::span<const std::byte> input) noexcept;
 

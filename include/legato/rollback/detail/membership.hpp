@@ -39,7 +39,7 @@ public:
     void settle() noexcept;
 
     [[nodiscard]] std::size_t host() const noexcept;
-    [[nodiscard]] bool can_admit(std::size_t peer, std::int64_t state_tick) const noexcept;
+    [[nodiscard]] bool can_admit(std::size_t joiner, std::int64_t state_tick) const noexcept;
     void admit(std::size_t peer, std::int64_t first_tick) noexcept;
     /// False, and no change, if the admission is not one for this peer.
     bool join(const Admission& admission, std::int64_t most_ticks_ahead) noexcept;
