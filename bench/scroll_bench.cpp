@@ -1,12 +1,16 @@
+// clang-format off
 // Scrolling, on synthetic charts of N objects and N control points, ten of each to a second.
 //
 //   visible/N against scan/N            one frame of play
 //   reversing/N                         the same, where a third of the speeds are negative
 //   teleporting/N                       the same, where every other object is thrown far along the chart
-//   factor/A/MOTION                     a frame of 10,000 objects with a factor, under algorithm A, against
-//   factor/A/plain seek/N                              one frame at a random time set_options/N                       a
-//   change of time range time_at/N against position_at/N     one query under the overlapping algorithm load/N from the
-//   text of an .osu file to a field
+//   factor/A/MOTION                     a frame of 10,000 objects with a factor, under algorithm A
+//   factor/A/plain, factor/A/wide       the same with no factor, and with as many objects shown as in `swing`
+//   seek/N                              one frame at a random time
+//   set_options/N                       a change of time range
+//   time_at/N against position_at/N     one query under the overlapping algorithm
+//   load/N                              from the text of an .osu file to a field
+// clang-format on
 
 #include "sim/random.hpp"
 
@@ -135,6 +139,13 @@ void animate(benchmark::State& state, ScrollAlgorithm algorithm, double (*factor
     play_frames(state, chart, [&](GameTime now) { return field.advance(now, factors[next++ % factors.size()]); });
 }
 
+/// A plain frame whose time range shows about as many objects as `swing` does on average.
+void play_wide(benchmark::State& state, ScrollAlgorithm algorithm) {
+    const Chart chart{10'000};
+    ScrollField field{chart.map, chart.objects, {.algorithm = algorithm, .time_range = 10'500ms}};
+    play_frames(state, chart, [&](GameTime now) { return field.advance(now); });
+}
+
 double pulse(double seconds) { return 1 + 0.5 * std::sin(2 * std::numbers::pi * seconds); }
 double flicker(double seconds) {
     return std::copysign(pulse(7.25 * seconds), std::sin(60 * std::numbers::pi * seconds));
@@ -184,11 +195,13 @@ BENCHMARK(play<ScrollField, &Chart::reverse>)->Name("scroll/reversing")->Apply(s
 BENCHMARK(play<ScrollField, &Chart::teleport>)->Name("scroll/teleporting")->Apply(sizes);
 const bool factors_registered = [] {
     using Motion = std::pair<std::string, double (*)(double)>;
-    for (const ScrollAlgorithm algorithm : {ScrollAlgorithm::sequential, ScrollAlgorithm::overlapping})
+    for (const ScrollAlgorithm algorithm : {ScrollAlgorithm::sequential, ScrollAlgorithm::overlapping}) {
+        const std::string group = std::string{"scroll/factor/"} + to_string(algorithm) + '/';
+        benchmark::RegisterBenchmark((group + "wide").c_str(), play_wide, algorithm);
         for (const auto& [name, factor_at] :
              {Motion{"plain", nullptr}, Motion{"pulse", pulse}, Motion{"flicker", flicker}, Motion{"swing", swing}})
-            benchmark::RegisterBenchmark((std::string{"scroll/factor/"} + to_string(algorithm) + '/' + name).c_str(),
-                                         animate, algorithm, factor_at);
+            benchmark::RegisterBenchmark((group + name).c_str(), animate, algorithm, factor_at);
+    }
     return true;
 }();
 BENCHMARK(seek)->Name("scroll/seek")->Apply(sizes);
