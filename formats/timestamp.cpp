@@ -29,9 +29,9 @@ bool take_mark(std::string_view& text, std::string_view marks) {
     return true;
 }
 
-/// Reads the date that `before` ends with, if it does.
-void read_date(std::string_view before, Timestamp& stamp) {
-    before = before.substr(0, before.find_last_not_of(" tT_,-") + 1);
+/// Takes a date off the end of `text`, if there is one.
+void take_date(std::string_view& text, Timestamp& stamp) {
+    const std::string_view before = text.substr(0, text.find_last_not_of(" tT_,-") + 1);
     const std::string_view date = before.substr(before.find_last_not_of("0123456789-/.") + 1);
     std::string_view rest = date;
     std::array<int, 3> parts{};
@@ -40,6 +40,7 @@ void read_date(std::string_view before, Timestamp& stamp) {
         if (parts[i] < 0) return;
     }
     if (rest.size() > 1) return; // Some locales end a date with a full stop.
+    text = before.substr(0, before.size() - date.size());
 
     using namespace std::chrono;
     const auto iso = year{parts[0]} / parts[1] / parts[2];
@@ -97,11 +98,12 @@ std::optional<FoundTimestamp> timestamp_at(std::string_view text, std::size_t st
 
     Timestamp stamp{.ms = hour_ms * *hours + minute_ms * *minutes + 1000.0 * seconds.value_or(0),
                     .resolution = seconds ? 1000 : minute_ms};
-    read_date(text.substr(0, start), stamp);
+    std::string_view before = text.substr(0, start);
+    take_date(before, stamp);
     if (!seconds && !stamp.absolute && stamp.date.empty()) return std::nullopt;
     if (seconds) take_fraction(rest, stamp);
     take_half_day_or_zone(rest, *hours, stamp);
-    return FoundTimestamp{std::move(stamp), rest};
+    return FoundTimestamp{std::move(stamp), before, rest};
 }
 
 } // namespace

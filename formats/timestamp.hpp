@@ -17,7 +17,7 @@ struct Timestamp {
 
 struct FoundTimestamp {
     Timestamp stamp;
-    std::string_view rest; ///< What follows it.
+    std::string_view before, rest; ///< What comes before it and after it.
 };
 
 /// The first time of day in `text`, such as 22:04:13.5 or 10:04:13 PM, with the date before it and the zone after it.

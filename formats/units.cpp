@@ -55,7 +55,9 @@ ColumnName::ColumnName(std::string_view cell) {
     }
     for (std::string& word : words) {
         word = lower_case(word);
-        if (const auto named = unit_named(word)) unit = named;
+        // Before other words, "us" is a country, "ns" a name server and "s" a possessive.
+        const bool may_be_unit = &word == &words.back() || word == "ms" || word.size() > 2;
+        if (const auto named = unit_named(word); named && may_be_unit) unit = named;
     }
 }
 

@@ -52,7 +52,11 @@ std::optional<std::size_t> best_column(const Header& header, const std::function
 
 std::optional<std::size_t> column_saying(const Header& header, std::initializer_list<std::string_view> words) {
     for (std::size_t i = 0; i < header.cells.size(); ++i) {
-        if (const ColumnName name{header.cells[i]}; name.says(words) && merit_as_delay(name) == 0) return i;
+        const ColumnName name{header.cells[i]};
+        const bool is_other = merit_as_delay(name) > 0 || (name.merit_as_time() > 0 && !name.says({"timeout"})) ||
+                              name.unit ||
+                              name.says({"source", "src", "local", "client", "total", "count", "rate", "percent"});
+        if (name.says(words) && !is_other) return i;
     }
     return std::nullopt;
 }
@@ -125,8 +129,12 @@ LatencyColumns choose_columns(std::string_view text, const Header& header, const
     columns.time = hints.time_column ? require_position(header, *hints.time_column, "--time-column")
                                      : best_column(header, merit_as_time, "time", "--time-column");
     if (columns.time == columns.delay) fail(header.line.number, "the time and the delay must be two columns");
-    columns.status = column_saying(header, {"status", "result", "success", "reachable"});
-    columns.host = column_saying(header, {"host", "target", "destination", "server"});
+    columns.status = column_saying(header, {"status", "result"});
+    columns.arrived =
+        column_saying(header, {"success", "successful", "reachable", "ok", "alive", "online", "received"});
+    columns.lost = column_saying(header, {"lost", "timeout", "timedout", "failed", "dropped"});
+    columns.host = column_saying(header, {"host", "hostname", "target", "destination", "dest", "dst", "server"});
+    if (!columns.host) columns.host = column_saying(header, {"ip", "address", "url"});
     return columns;
 }
 

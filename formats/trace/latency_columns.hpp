@@ -10,7 +10,9 @@ namespace legato::formats {
 struct LatencyColumns {
     std::size_t delay = 0;
     std::optional<std::size_t> time{};
-    std::optional<std::size_t> status{}; ///< Says in words whether the probe came back.
+    std::optional<std::size_t> status{};  ///< Says in words whether the probe came back.
+    std::optional<std::size_t> arrived{}; ///< Is false or 0 if it did not.
+    std::optional<std::size_t> lost{};    ///< Is true if it did not.
     std::optional<std::size_t> host{};
 };
 

@@ -25,6 +25,8 @@ public:
         time_at_ = want(columns_.time, false, &LatencyTable::read_time);
         delay_at_ = want(columns_.delay, true, &LatencyTable::read_delay);
         status_at_ = want(columns_.status, true, &LatencyTable::read_status);
+        arrived_at_ = want(columns_.arrived, true, &LatencyTable::read_arrived);
+        lost_at_ = want(columns_.lost, true, &LatencyTable::read_lost);
         host_at_ = want(columns_.host, true, &LatencyTable::read_host);
         table_ = read_table(text, header, wanted, draft_.warnings);
     }
@@ -68,6 +70,14 @@ private:
         return tells_of_failure(cell) || word == "false" || word == "down" || word == "no" ? 1 : 0;
     }
 
+    std::optional<double> read_arrived(std::string_view cell) { return cell == "0" ? 1 : read_status(cell); }
+
+    /// A number here may be a running count.
+    std::optional<double> read_lost(std::string_view cell) {
+        const std::string word = lower_case(cell);
+        return word == "true" || word == "yes" ? 1 : 0;
+    }
+
     /// 1 for any host but the first.
     std::optional<double> read_host(std::string_view cell) {
         if (host_.empty()) host_ = cell;
@@ -86,7 +96,9 @@ private:
                 continue;
             }
             const double delay = table_.at(row, delay_at_);
-            const bool lost = std::isnan(delay) || (columns_.status && table_.at(row, status_at_) > 0);
+            const bool lost = std::isnan(delay) || (columns_.status && table_.at(row, status_at_) > 0) ||
+                              (columns_.arrived && table_.at(row, arrived_at_) > 0) ||
+                              (columns_.lost && table_.at(row, lost_at_) > 0);
             draft_.probes.push_back({columns_.time ? table_.at(row, time_at_) : 0,
                                      lost ? std::nullopt : std::optional{delay}, table_.lines[row]});
         }
@@ -126,8 +138,22 @@ private:
         return round_trip;
     }
 
+    /// Some loggers write their timeout, or 9999, for a probe that never came back.
+    void warn_of_a_ceiling(double usual, double unit_ms) {
+        const DraftProbe& slowest = *std::ranges::max_element(draft_.probes, {}, &DraftProbe::delay_ms);
+        const double value = slowest.delay_ms.value_or(0), ms = value * unit_ms;
+        if (ms < 500 || value < 5 * usual || (std::fmod(ms, 500) != 0 && std::fmod(ms, 1000) != 999)) return;
+        draft_.warnings.push_back(
+            {{},
+             slowest.line,
+             fmt::format(
+                 "{} is {}, which looks like a timeout but was taken for a delay. Leave it empty for a lost probe",
+                 name(columns_.delay), value)});
+    }
+
     void scale_delays() {
         const double usual = usual_delay(), unit_ms = in_milliseconds(delay_unit(usual));
+        warn_of_a_ceiling(usual, unit_ms);
         const bool round_trip = is_round_trip();
         if (round_trip) assume(half_of_the_round_trip);
         // Loggers write -1 or 0 for a timeout. On a local network, 0 can be true.
@@ -195,7 +221,8 @@ private:
     const Header& header_;
     const TraceHints& hints_;
     LatencyColumns columns_;
-    std::size_t time_at_ = 0, delay_at_ = 0, status_at_ = 0, host_at_ = 0; ///< In `table_`.
+    std::size_t time_at_ = 0, delay_at_ = 0, status_at_ = 0, arrived_at_ = 0, lost_at_ = 0,
+                host_at_ = 0; ///< In `table_`.
     Table table_;
     Draft draft_;
 

@@ -13,10 +13,11 @@ std::optional<double> PingField::milliseconds() const {
     const std::string_view unit = trim(after);
     if (is_hop_limit() || is_sequence()) return std::nullopt;
     if (is_bound) return value / 2;
-    if (const auto named = unit_named(unit.substr(0, unit.find_first_of(" ,.("))))
-        return value * in_milliseconds(*named);
-    // In every translation the unit is milliseconds: "m", "ms" or a word in another script.
-    if (!unit.empty() && (unit.front() == 'm' || is_beyond_ascii(unit.front()))) return value;
+    const std::string_view word = unit.substr(0, unit.find_first_of(" ,.("));
+    if (const auto named = unit_named(word)) return value * in_milliseconds(*named);
+    // In every translation the unit is milliseconds: "m", "ms", "milisegundos" or a word in another script.
+    if (word == "m" || word.starts_with("ms") || word.starts_with("mil") || word.starts_with("??")) return value;
+    if (!word.empty() && is_beyond_ascii(word.front())) return value;
     return std::nullopt;
 }
 

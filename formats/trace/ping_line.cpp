@@ -22,27 +22,39 @@ bool has(std::string_view text, std::string_view phrase) { return text.find(phra
 
 std::int64_t as_count(double number) { return static_cast<std::int64_t>(std::min(number, 1e15)); }
 
-/// Takes off what comes up to the end of a timestamp: "[1723489200.16]", a Unix time, or a time of day.
-void take_timestamp(std::string_view& text, PingLine& line) {
+/// A tool that cannot write a letter writes a question mark.
+bool is_wordy(char c) { return is_letter(c) || is_beyond_ascii(c) || c == '?'; }
+
+/// Takes "[1723489200.16]" or a Unix time off the front of `text`.
+bool take_seconds(std::string_view& text, PingLine& line) {
     const bool bracket = text.starts_with('[');
     std::string_view rest = text.substr(bracket ? 1 : 0);
     const bool whole = !has(rest.substr(0, rest.find_first_not_of("0123456789.,")), ".");
-    if (const auto number = take_number(rest)) {
-        const auto unit = unit_of_unix_time(*number);
-        if (unit || (bracket && !whole && rest.starts_with(']'))) {
-            const double scale = in_milliseconds(unit.value_or(TimeUnit::seconds));
-            line.printed = {.ms = *number * scale, .resolution = whole ? scale : 0, .absolute = true};
-            text = rest;
-            return;
-        }
+    const auto number = take_number(rest);
+    const auto unit = number ? unit_of_unix_time(*number) : std::nullopt;
+    if (!unit && !(number && bracket && !whole && rest.starts_with(']'))) return false;
+    const double scale = in_milliseconds(unit.value_or(TimeUnit::seconds));
+    line.printed = {.ms = *number * scale, .resolution = whole ? scale : 0, .absolute = true};
+    text = rest;
+    return true;
+}
+
+/// Takes off a timestamp, and whatever else lies on that side of the line.
+void take_timestamp(std::string_view& text, PingLine& line, bool stamps_trail) {
+    // The stamp of `ping -D` is better than any that a logger puts before it.
+    for (std::size_t at = text.find('['); at != npos; at = text.find('[', at + 1)) {
+        std::string_view rest = text.substr(at);
+        if (!has(rest, "=") && !has(rest, " : ")) break;
+        if (!unit_of_unix_time(number_after(rest, "[").value_or(0)) || !take_seconds(rest, line)) continue;
+        text = rest;
+        return;
     }
-    if (auto found = find_timestamp(text)) {
-        // Some loggers put the time last.
-        const auto start = static_cast<std::size_t>(found->rest.data() - text.data());
-        const bool trails = has(text.substr(0, start), "=") && !has(found->rest, "=");
-        line.printed = std::move(found->stamp);
-        if (!trails) text = found->rest;
-    }
+    if (take_seconds(text, line)) return;
+    auto found = find_timestamp(text);
+    if (!found) return;
+    line.printed = std::move(found->stamp);
+    line.stamp_trails = !has(found->rest, "=") && (stamps_trail || has(found->before, "="));
+    text = line.stamp_trails ? found->before.substr(0, found->before.find_last_not_of(" \t[(|,;@-") + 1) : found->rest;
 }
 
 /// "host : [3], 64 bytes, 46.0 ms (47.5 avg, 0% loss)", "host : [4], timed out (...)" or its summary.
@@ -76,7 +88,8 @@ bool read_unix_summary(std::string_view text, PingLine& line) {
         if (const std::string_view part = trim(text.substr(0, end)); !has(part, "+") || parts.empty())
             parts.push_back(part);
     }
-    const auto percent = std::ranges::find_if(parts, [](std::string_view part) { return has(part, "%"); });
+    const auto percent = std::ranges::find_if(
+        parts, [](std::string_view part) { return has(part, "%") && std::ranges::any_of(part, is_wordy); });
     if (percent - parts.begin() < 2 || percent == parts.end()) {
         // A summary that was cut short still tells how many were sent.
         const auto sent = has(parts[0], "packets transmitted") ? last_integer(parts[0]) : std::nullopt;
@@ -108,20 +121,37 @@ bool read_windows_summary(std::string_view text, std::span<const PingField> fiel
 }
 
 /// Unix gives the sequence number, the hop limit and the time. Windows gives the size, the time and the hop limit, or
-/// over IPv6 the time alone.
+/// over IPv6 the time alone. A logger may add fields of its own on either side, and some of them may be times.
+std::optional<std::size_t> find_round_trip(std::span<const PingField> fields) {
+    const auto is_time = [&](std::size_t i) { return i < fields.size() && fields[i].milliseconds(); };
+    const auto place_of = [&](auto is) {
+        return static_cast<std::size_t>(std::ranges::find_if(fields, is) - fields.begin());
+    };
+    const std::size_t hops = place_of(&PingField::is_hop_limit), sequence = place_of(&PingField::is_sequence);
+    if (hops < fields.size() && hops < sequence && is_time(hops - 1)) return hops - 1;
+    const std::size_t anchor = std::min(hops, sequence);
+    for (std::size_t i = anchor + 1; i < fields.size(); ++i) {
+        if (is_time(i)) return i;
+    }
+    for (std::size_t i = anchor; i-- > 0;) {
+        if (is_time(i) && (i + 1 == anchor || fields[i].key == "time")) return i;
+    }
+    return std::nullopt;
+}
+
 void read_fields(std::string_view text, std::span<const PingField> fields, PingLine& line) {
     const auto named = std::ranges::find_if(fields, &PingField::is_sequence);
     const auto spaced = number_after(text, "icmp_seq ");
     if (named != fields.end() || spaced) line.sequence = as_count(spaced ? *spaced : named->value);
-    if (fields.empty()) return;
 
-    const std::size_t time_at = fields.size() - (fields.size() > 1 && fields.back().is_hop_limit() ? 2 : 1);
-    const auto time = fields[time_at].milliseconds();
-    if (!time || (!line.sequence && fields.size() == 1 && !has(text, ":"))) return;
-    if (!line.sequence && time_at >= 2 && time_at + 1 == fields.size() && fields[time_at - 1].value <= 255)
-        line.sequence = as_count(fields[time_at - 2].value);
+    const auto at = find_round_trip(fields);
+    if (!at || (!line.sequence && fields.size() == 1 && !has(text, ":"))) return;
+    // Translations of Linux's ping have their own words for the sequence number and the hop limit.
+    const bool is_windows = *at + 1 < fields.size() && fields[*at + 1].is_hop_limit();
+    if (!line.sequence && *at >= 2 && !is_windows && fields[*at - 1].value <= 255)
+        line.sequence = as_count(fields[*at - 2].value);
     line.kind = PingLine::Kind::reply;
-    line.round_trip_ms = *time;
+    line.round_trip_ms = fields[*at].milliseconds().value_or(0);
     line.fields = fields.size();
     line.duplicate = has(text, "dup!") || has(text, "!)");
 }
@@ -131,10 +161,16 @@ bool read_psping(std::string_view text, PingLine& line) {
     const std::size_t colon = text.rfind(": ");
     std::string_view rest = colon == npos ? "" : text.substr(colon + 2);
     const auto time = take_number(rest);
-    if (!time || trim(rest) != "ms" || !has(text, "from ")) return false;
+    if (!time || trim(rest) != "ms" || !(has(text, "from ") || has(text, "connecting to "))) return false;
     line.kind = PingLine::Kind::reply;
     line.round_trip_ms = *time;
     return true;
+}
+
+/// In Shift JIS and Big5, the second byte of a full stop is a B or a C.
+bool ends_as_sentence(std::string_view text) {
+    if (text.ends_with('.') || text.ends_with("??") || is_beyond_ascii(text.back())) return true;
+    return (text.ends_with('b') || text.ends_with('c')) && is_beyond_ascii(text[text.size() - 2]);
 }
 
 /// For a line that is neither a reply nor a summary.
@@ -142,7 +178,6 @@ PingLine::Kind kind_of_words(std::string_view original, std::string_view text, c
     using Kind = PingLine::Kind;
     // A reply with no time was cut off, or was too small to carry one. It was not lost.
     if (line.sequence) return has(text, "ttl=") || has(text, "bytes from") ? Kind::nothing : Kind::loss;
-    const auto is_wordy = [](char c) { return is_letter(c) || is_beyond_ascii(c); };
     if (std::ranges::count_if(text, is_wordy) < 5 || has(text, "ping: send")) return Kind::nothing;
     // PsPing gives the error of a connection on the next line.
     if (has(text, "connecting to") && text.ends_with(':')) return Kind::nothing;
@@ -152,17 +187,16 @@ PingLine::Kind kind_of_words(std::string_view original, std::string_view text, c
     if (has_digit && (has(original, "PING6(") || (has(original, "PING ") && !has(original, "PING :"))))
         return Kind::start;
     if (text.starts_with("ping") && (has(text, "bytes of data") || has(text, "data bytes"))) return Kind::start;
-    const bool is_sentence = text.ends_with('.') || is_beyond_ascii(text.back());
-    return is_sentence && !has(text, "=") ? Kind::sentence : Kind::unknown;
+    return ends_as_sentence(text) && !has(text, "=") ? Kind::sentence : Kind::unknown;
 }
 
 } // namespace
 
-PingLine parse_ping_line(std::string_view line) {
+PingLine parse_ping_line(std::string_view line, bool stamps_trail) {
     const std::string plain = lower_case(plain_text(trim(line).substr(0, max_line_length)));
     std::string_view text = plain;
     PingLine result;
-    take_timestamp(text, result);
+    take_timestamp(text, result, stamps_trail);
     text = trim(text);
     if (read_fping(text, result) || read_psping(text, result)) return result;
 
@@ -180,6 +214,7 @@ PingLine parse_ping_line(std::string_view line) {
         result.kind = kind_of_words(line.substr(0, max_line_length), text, result);
     }
     result.answered = has(text, ":") && std::ranges::any_of(text, is_digit);
+    result.counts_from_zero = (has(text, "): ") && has(text, "data bytes")) || has(text, "ping6(");
     result.warm_ups = as_count(number_after(text, "(warmup ").value_or(0));
     return result;
 }

@@ -26,6 +26,7 @@ struct PingLine {
 
     Kind kind = Kind::nothing;
     std::optional<Timestamp> printed{};
+    bool stamp_trails = false;               ///< `printed` stood at the end of the line.
     std::optional<std::uint16_t> sequence{}; ///< Windows has none.
     std::string host{};                      ///< Only from fping, which can probe several at once.
 
@@ -34,13 +35,15 @@ struct PingLine {
     bool duplicate = false;   ///< Of a reply.
     bool answered = false;    ///< Of a loss or sentence: a router sent it, so Windows counts it as received.
 
+    bool counts_from_zero = false;          ///< Of a start: all but Linux's iputils do.
     std::int64_t warm_ups = 0;              ///< Of PsPing's heading: probes that its summary leaves out.
     std::int64_t transmitted = 0;           ///< Of a summary.
     std::optional<std::int64_t> received{}; ///< Of a summary.
     std::optional<double> elapsed_ms{};     ///< Of a summary on Linux.
 };
 
-[[nodiscard]] PingLine parse_ping_line(std::string_view line);
+/// `stamps_trail` says that the log's replies end in their timestamps, which a line of words alone does not show.
+[[nodiscard]] PingLine parse_ping_line(std::string_view line, bool stamps_trail = false);
 
 /// The length of the first reply in `line`: all of it, unless the log has lost the line ends between several.
 [[nodiscard]] std::size_t first_reply_length(std::string_view line);

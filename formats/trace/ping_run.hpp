@@ -33,9 +33,12 @@ private:
         std::size_t line = 0;
     };
 
+    [[nodiscard]] std::int64_t replies() const;
+    [[nodiscard]] bool restarts_count(const PingLine& line) const;
     [[nodiscard]] bool tells_of_probe(const PingLine& line) const;
     [[nodiscard]] std::int64_t index_of(std::uint16_t sequence) const;
     void grow(std::int64_t count, std::size_t line);
+    void prepend_losses(std::int64_t count, std::size_t line);
     Echo* place(const PingLine& line, std::size_t number);
     void summarise(const PingLine& line, std::size_t number);
     void time_probes(Draft& draft, const TraceHints& hints, double resolution_ms) const;
@@ -46,6 +49,7 @@ private:
     std::optional<Summary> summary_;
     std::optional<double> interval_ms_; ///< As the summary implies.
     bool started_ = false;              ///< The run's first line is there, so it is no excerpt.
+    std::int64_t origin_ = 1;           ///< The sequence number of the command's first probe.
 
     // Without sequence numbers, every line counts.
     bool closed_ = false; ///< The heading of the statistics has come.
@@ -54,6 +58,21 @@ private:
     std::optional<Line> sentence_; ///< The first that was taken for a loss.
     std::optional<Line> stray_;    ///< A line that is not understood may hide a loss.
     bool stray_among_replies_ = false;
+};
+
+/// The log of a script that sends one probe at a time and keeps only its result, so that no numbers advance and no
+/// heading or summary divides the runs. It writes a loss in its own way, or as a timestamp with nothing after it.
+class BarePingLoop {
+public:
+    void take(PingLine line, const Line& source, Timeline& timeline);
+    /// Null unless all the lines were of such a log.
+    [[nodiscard]] const PingRun* run() const { return possible_ && run_.size() > 1 ? &run_ : nullptr; }
+    [[nodiscard]] bool numbered() const { return sequence_.has_value(); }
+
+private:
+    PingRun run_;
+    std::optional<std::uint16_t> sequence_; ///< That of every line that has one.
+    bool possible_ = true, replies_are_stamped_ = false;
 };
 
 /// Sorts the lines of a file into runs, and gives the probes of the longest.
@@ -67,6 +86,7 @@ private:
 
     PingRun run_, longest_;
     PingRun singles_; ///< The runs of one probe, joined: a script that calls ping in a loop.
+    BarePingLoop bare_;
     Timeline timeline_;
     std::size_t runs_ = 0, probes_ = 0;
 };

@@ -73,7 +73,7 @@ Draft read_test_connection(std::string_view text, const TraceHints& hints) {
         const std::vector<std::string_view> words = words_of(found ? found->rest : row);
         if (const Shell named = shell_of_header(words); named != Shell::unknown) shell = named;
         PingLine line = shell == Shell::version_7 ? read_row_7(words) : read_row_5(words);
-        if (found) line.printed = std::move(found->stamp);
+        if (found && line.kind != PingLine::Kind::nothing) line.printed = std::move(found->stamp);
         if (shell != Shell::unknown || line.kind == PingLine::Kind::loss) log.take(line, *source);
     }
     Draft draft = log.finish(hints);

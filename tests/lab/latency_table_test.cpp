@@ -82,6 +82,25 @@ TEST(LatencyTable, RowsOfOtherHostsAreLeftOutWithAWarning) {
     EXPECT_PRED_FORMAT2(IsSubstring, "a.txt:3: this row is of another host", remarks(text));
 }
 
+TEST(LatencyTable, AHostMayBeAnAddressButNotATime) {
+    EXPECT_EQ(probes_of("t_ms,source_ip,ip,rtt_ms\n0,c,a,30\n1,c,b,900\n10,c,a,40\n"), "0:15 10:20");
+    EXPECT_EQ(probes_of("server_time,rtt_ms\n9:00:00,30\n9:00:01,40\n"), "0:15 1000:20");
+}
+
+TEST(LatencyTable, ATimeoutInPlaceOfADelayIsALossOrAWarning) {
+    EXPECT_EQ(probes_of("t_ms,rtt_ms,success\n0,30,1\n10,1000,0\n"), "0:15 10:lost");
+    EXPECT_EQ(probes_of("t_ms,rtt_ms,timeout\n0,30,False\n10,1000,True\n"), "0:15 10:lost");
+    EXPECT_EQ(probes_of("t_ms,rtt_ms,lost\n0,30,1\n10,40,1\n"), "0:15 10:20");
+    EXPECT_PRED_FORMAT2(IsSubstring, "a.txt:3: \"rtt_ms\" is 9999, which looks like a timeout",
+                        remarks("t_ms,rtt_ms\n0,30\n10,9999\n20,40\n"));
+    EXPECT_TRUE(read("t_ms,rtt_ms\n0,30\n10,1234\n20,40\n").warnings.empty());
+}
+
+TEST(LatencyTable, ARegionIsNoUnitAndARowIsNoSummaryOfPing) {
+    EXPECT_EQ(probes_of("t_ms,us_east_latency\n0,30\n10,40\n"), "0:15 10:20");
+    EXPECT_EQ(probes_of("t_ms, sent, received, loss, rtt\n0, 1, 1, 0%, 30\n10, 1, 0, 100%,\n"), "0:15 10:lost");
+}
+
 TEST(PingPlotter, TakesTheLastHopOrTheOneAskedFor) {
     const std::string text =
         "\xEF\xBB\xBF\xEF\xBB\xBFHost Information\n1,gateway,10.0.0.1\n2,,-\n3,a,192.0.2.7\n\nSample Information\n"

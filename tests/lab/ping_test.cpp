@@ -183,6 +183,86 @@ TEST(Ping, RunsOfOneProbeAreALoop) {
               "0:1 5000:2 10000:3");
 }
 
+TEST(Ping, ALoopThatKeepsOnlyTheResultsKeepsItsLosses) {
+    for (const char* loss : {"", "timeout", "FAILED", "From b icmp_seq=1 Destination Host Unreachable"}) {
+        EXPECT_EQ(probes_of(reply(1, 2, "09:00:00 ") + "09:00:01 " + loss + '\n' + reply(1, 4, "09:00:02 ")),
+                  "0:1 1000:lost 2000:2")
+            << loss;
+    }
+    EXPECT_EQ(probes_of("09:00:00\n" + reply(1, 2) + "09:00:01\n" + reply(1, 4)), "0:1 1000:2");
+    const std::string windows = " Reply from a: bytes=32 time=2ms TTL=9\n";
+    EXPECT_EQ(probes_of("09:00:00" + windows + "09:00:01\n09:00:02" + windows), "0:1 1000:lost 2000:1");
+    const std::string came = reply(1, 2) + "1 packets transmitted, 1 received, 0% packet loss\n";
+    EXPECT_EQ(probes_of(came + "1 packets transmitted, 0 received, 100% packet loss\n" + came), "0:1 1000:lost 2000:1");
+    EXPECT_EQ(probes_of("Ping Source Address Latency BufferSize Status\n1 PC a 2 32 Success\n1 PC * 0 32 TimedOut\n"),
+              "0:1 1000:lost");
+}
+
+TEST(Ping, ALossNeedNotEndInAFullStopThatAsciiShows) {
+    const std::string came = "a: b=32 c=2ms TTL=9\n";
+    // Shift JIS, Big5, and a text whose letters were all replaced.
+    for (const char* loss : {"\x97v\x8B\x81\x82\xAA\x81\x42", "\xADn\xA8\x44\xB9O\xAE\xC9\xA1\x43", "?????"})
+        EXPECT_EQ(probes_of(came + loss + '\n' + came), "0:1 1000:lost 2000:1");
+}
+
+TEST(Ping, ALoggerMayAddToEitherEndOfALine) {
+    EXPECT_EQ(probes_of("a: b=32 tijd=2ms TTL=9 [2031-07-01 09:00:00]\nTime-out bij opdracht. [2031-07-01 09:00:02]\n"
+                        "a: b=32 tijd=4ms TTL=9 [2031-07-01 09:00:04]\n"),
+              "0:1 2000:lost 4000:2");
+    for (const char* line : {"a: icmp_seq=# ttl=9 time=2 ms rssi=60", "a: icmp_seq=# ttl=9 time=2 ms mean=70 ms",
+                             "up=5s a: icmp_seq=# ttl=9 time=2 ms", "a: bytes=3# time=2ms TTL=9 mean=70ms"})
+        EXPECT_EQ(probes_of(filled(line, {1}) + filled(line, {2})), "0:1 1000:1") << line;
+    EXPECT_EQ(
+        probes_of(reply(1, 2, "eth0 09:00:00 [1700000000.002] ") + reply(2, 2, "eth0 09:00:00 [1700000000.032] ")),
+        "0:1 30:1");
+    expect_refusals({{"job: memory=512MB\njob: memory=513MB\n", "not a network trace"}});
+}
+
+TEST(Ping, TheSummaryShowsAnOutageAtEitherEnd) {
+    const std::string run = "PING a (192.0.2.7) 56(84) bytes of data.\n" + reply(51, 2) + reply(52, 2);
+    const TraceFile file = read(run + "60 packets transmitted, 2 received, 97% packet loss\n");
+    ASSERT_EQ(file.trace.probes.size(), 60U);
+    EXPECT_TRUE(file.trace.probes[50].delay && file.trace.probes[51].delay && file.warnings.empty());
+    EXPECT_PRED_FORMAT2(IsSubstring, "a.txt:2: the first probe here is number 51", remarks(run));
+    EXPECT_EQ(probes_of("PING a (192.0.2.7): 56 data bytes\n" + reply(1, 2) + reply(2, 4) +
+                        "3 packets transmitted, 2 packets received, 33% packet loss\n"),
+              "0:lost 1000:1 2000:2");
+}
+
+TEST(Ping, ALaterRunDoesNotFillTheLossesOfAnEarlierOne) {
+    const std::string text = reply(1, 2) + reply(2, 2) + reply(20, 2) + reply(2, 8) + reply(3, 8);
+    EXPECT_FALSE(read(text).trace.probes[2].delay);
+    EXPECT_PRED_FORMAT2(IsSubstring, "the file holds 2 runs", remarks(text));
+    EXPECT_PRED_FORMAT2(IsSubstring, "the file holds 2 runs", remarks(reply(1, 2) + reply(2, 2) + reply(40'000, 2)));
+}
+
+TEST(Ping, WarnsOfANoteAmongTheRepliesAndOfAClockThatWasSet) {
+    const std::string came = "Reply from a: bytes=32 time=2ms TTL=9\n";
+    EXPECT_PRED_FORMAT2(IsSubstring, "disagree",
+                        remarks(came + "Moved the router.\n" + came + "Sent = 2, Received = 2, Lost = 0\n"));
+    EXPECT_PRED_FORMAT2(IsSubstring, "a.txt:2: the timestamps go back",
+                        remarks(reply(1, 2, "02:59:59.5 ") + reply(2, 2, "02:00:00.5 ") + reply(3, 2, "02:00:01.5 ") +
+                                reply(4, 2, "02:00:02.5 ") + reply(5, 2, "02:00:03.5 ")));
+}
+
+TEST(Fping, ReadsItsListOfTimesAndItsLateTimeouts) {
+    const std::string lists = "a  : 2.00 - 126\nbb : 4.00 4.00 -\n";
+    EXPECT_EQ(probes_of(lists), "0:1 1000:lost 2000:63");
+    EXPECT_EQ(probes_of(lists, {.delay_column = "bb"}), "0:2 1000:2 2000:lost");
+    const std::string lines =
+        "a : [1], 64 bytes, 2.00 ms (2.00 avg, 0% loss)\na : [2], 64 bytes, 4.00 ms (3.00 avg, 0% loss)\n";
+    for (const char* end :
+         {"a : [0], timed out (3.00 avg, 33% loss)\na : - 2.00 4.00\n", "a : xmt/rcv/%loss = 3/2/33%\n"}) {
+        EXPECT_EQ(probes_of(lines + end), "0:lost 1000:1 2000:2");
+        expect_no_warning(lines + end);
+    }
+}
+
+TEST(PsPing, OlderVersionsDoNotNameTheSource) {
+    EXPECT_EQ(probes_of("Connecting to a:443: 2.00ms\nConnecting to a:443: The timeout period expired.\n"),
+              "0:1 1000:lost");
+}
+
 TEST(Fping, ReadsOneOfItsHosts) {
     const std::string text = "[1700000000.030] a : [0], 64 bytes, 30.0 ms (30.0 avg, 0% loss)\n"
                              "[1700000000.080] b : [0], 64 bytes, 70.0 ms (70.0 avg, 0% loss)\n"
