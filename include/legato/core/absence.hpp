@@ -8,10 +8,15 @@ namespace legato {
 
 /// What it means that an entity is missing from a snapshot.
 struct Absent {
-    enum class Meaning : std::uint8_t { not_sent, gone, unchanged };
+    /// Each is explained at the function that makes it.
+    enum class Meaning : std::uint8_t {
+        not_sent,  ///< See `not_sent()`.
+        gone,      ///< See `gone()`.
+        unchanged, ///< See `unchanged_since()`.
+    };
 
-    Meaning meaning = Meaning::not_sent;
-    GameTime baseline{}; ///< Only for `unchanged`.
+    Meaning meaning = Meaning::not_sent; ///< Which of the three it is.
+    GameTime baseline{};                 ///< Only for `unchanged`.
 
     /// Nothing is known. The entity blends across the gap when its next state comes.
     [[nodiscard]] static constexpr Absent not_sent() noexcept { return {}; }

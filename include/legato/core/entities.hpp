@@ -18,8 +18,13 @@ struct Drawn : Sample<State> {
     bool at_rest = false;  ///< It, or a parent of it, was read from a snapshot in which it rests. A Sight needs this.
 };
 
-enum class ChangeKind : std::uint8_t { spawn, despawn };
+/// Which end of a life a Change is.
+enum class ChangeKind : std::uint8_t {
+    spawn,   ///< The entity comes on screen.
+    despawn, ///< It leaves.
+};
 
+/// Its name, for logs.
 [[nodiscard]] constexpr const char* to_string(ChangeKind kind) noexcept {
     return kind == ChangeKind::spawn ? "spawn" : "despawn";
 }
@@ -27,11 +32,11 @@ enum class ChangeKind : std::uint8_t { spawn, despawn };
 /// An entity came on screen, or left it.
 template <class Id, class State>
 struct Change {
-    ChangeKind kind = ChangeKind::spawn;
-    Id id{};
-    GameTime time{};    ///< When it happened.
-    GameTime spawned{}; ///< As in Drawn.
-    State state{};      ///< As it was pushed at this end of the life, so a rider's pose is relative.
+    ChangeKind kind = ChangeKind::spawn; ///< Whether it came or left.
+    Id id{};                             ///< The entity.
+    GameTime time{};                     ///< When it happened.
+    GameTime spawned{};                  ///< As in Drawn.
+    State state{};                       ///< As it was pushed at this end of the life, so a rider's pose is relative.
 };
 
 /// The event type of a scene or a recording that has no events.
@@ -43,9 +48,9 @@ using EventId = std::uint64_t;
 /// Something that happened at an instant: a shot, a sound.
 template <class Id, class Event>
 struct TimedEvent {
-    EventId id = 0;
-    GameTime time{};
-    Event event{};
+    EventId id = 0;            ///< As it was pushed.
+    GameTime time{};           ///< When it happened.
+    Event event{};             ///< The game's own data.
     std::optional<Id> owner{}; ///< The entity whose time it follows.
     bool late = false;         ///< Its time had been drawn already when it arrived.
     bool undone = false;       ///< A recording was played backward across it.

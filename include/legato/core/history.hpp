@@ -21,6 +21,7 @@ inline constexpr std::size_t dynamic_capacity = SIZE_MAX;
 /// The most snapshots that a history can hold.
 inline constexpr std::size_t max_capacity = std::size_t{1} << 24;
 
+/// For a History with `dynamic_capacity`.
 struct HistoryOptions {
     /// Snapshots kept, at least 2. Too few for the delay, and reads come back `clamped`.
     std::size_t capacity = default_capacity;
@@ -91,6 +92,7 @@ public:
     History()
         requires dynamic
         : History{HistoryOptions{}} {}
+    /// All its memory comes from `memory`.
     explicit History(const HistoryOptions& options,
                      std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         requires dynamic
@@ -135,9 +137,13 @@ public:
         return Source::newest;
     }
 
+    /// It holds no snapshot.
     [[nodiscard]] bool empty() const noexcept { return ring_.empty(); }
+    /// The snapshots that it holds.
     [[nodiscard]] std::size_t size() const noexcept { return ring_.size(); }
+    /// The most that it can hold.
     [[nodiscard]] std::size_t capacity() const noexcept { return ring_.capacity(); }
+    /// That of its snapshots, or 0 if they had plain times.
     [[nodiscard]] Epoch epoch() const noexcept { return timeline_.epoch; }
 
     /// 0 is the oldest.
@@ -145,7 +151,9 @@ public:
         LEGATO_ASSERT(index < size(), "this History has no such snapshot; check empty() or size() first");
         return ring_[index];
     }
+    /// It must not be empty.
     [[nodiscard]] const Snapshot<State>& oldest() const { return (*this)[0]; }
+    /// It must not be empty.
     [[nodiscard]] const Snapshot<State>& newest() const { return (*this)[size() - 1]; }
 
     /// Forgets every snapshot, and the epoch.

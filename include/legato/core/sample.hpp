@@ -17,6 +17,7 @@ enum class Source : std::uint8_t {
     newest,       ///< The newest snapshot as it is, on request.
 };
 
+/// Its name, for logs.
 [[nodiscard]] constexpr const char* to_string(Source source) noexcept {
     switch (source) {
     case Source::none: return "none";
@@ -32,11 +33,12 @@ enum class Source : std::uint8_t {
 /// A state read at some time.
 template <class State>
 struct Sample {
-    State state{};
-    Source source = Source::none;
-    /// The stamps of the two snapshots that were blended; equal if only one was used.
-    /// With them a server can rewind to exactly this state.
-    GameTime from{}, to{};
+    State state{};                ///< What to draw.
+    Source source = Source::none; ///< How it was made.
+    /// The stamp of the older of the two snapshots that were blended. With both a server can rewind to exactly this
+    /// state.
+    GameTime from{};
+    GameTime to{}; ///< That of the newer. It equals `from` if only one was used.
 };
 
 /// What a push says about a snapshot, beside its state.
@@ -54,9 +56,9 @@ struct Marks {
 /// A state as it was pushed.
 template <class State>
 struct Snapshot {
-    GameTime time{};
-    State state{};
-    Marks marks{};
+    GameTime time{}; ///< Its stamp.
+    State state{};   ///< A rider's pose is relative.
+    Marks marks{};   ///< What the push said beside the state.
 };
 
 /// The two snapshots behind a sample, as they were pushed. They are one and the same if only one was used.

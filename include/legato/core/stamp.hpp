@@ -19,13 +19,14 @@ using Epoch = std::uint32_t;
 
 /// The time of a snapshot, and the timeline that it lies on.
 struct Stamp {
-    GameTime time{};
-    Epoch epoch = 0;
+    GameTime time{}; ///< When the server took the snapshot.
+    Epoch epoch = 0; ///< 0 means whichever is current.
     /// Tells one RenderClock from another, since each counts epochs from 1. A view that meets the stamps of another
     /// clock forgets what it holds. 0 means any clock. Comparisons leave this out.
     std::uint32_t clock = 0;
 
     constexpr Stamp() noexcept = default;
+    /// For a game with its own clock.
     constexpr Stamp(GameTime when, Epoch timeline = 0) noexcept : time{when}, epoch{timeline} {}
 
     /// Another instant on the same timeline, such as that of an event which the packet repeats.
@@ -40,8 +41,8 @@ struct Stamp {
 
 /// The time to draw in one frame.
 struct RenderTime {
-    GameTime time{};
-    Epoch epoch = 0;
+    GameTime time{}; ///< The instant to show.
+    Epoch epoch = 0; ///< 0 means whichever is current.
     /// Time did not flow here from the last frame: it skipped ahead, or a new epoch began. Cut trails and blurs.
     bool jumped = false;
     /// The clock has seen a packet stamped at or after this time. An entity that has no state this new is not waiting
@@ -54,6 +55,7 @@ struct RenderTime {
     detail::Outlook outlook{};
 
     constexpr RenderTime() noexcept = default;
+    /// For a game with its own clock.
     constexpr RenderTime(GameTime when, Epoch timeline = 0, bool jump = false) noexcept
         : time{when}, epoch{timeline}, jumped{jump} {}
 

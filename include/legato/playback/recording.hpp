@@ -23,6 +23,7 @@ class Recording {
 
 public:
     Recording() : Recording{RecordingOptions{}} {}
+    /// All its memory comes from `memory`.
     explicit Recording(const RecordingOptions& options,
                        std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : parts_{options, memory} {
@@ -62,8 +63,9 @@ public:
 
     /// Nothing has been taken since it was made or reset, or since its epoch began.
     [[nodiscard]] bool empty() const noexcept { return parts_.get() == nullptr || index().empty(); }
-    /// The first and the last time that it covers; both zero while it is empty. Nothing exists before the first.
+    /// The first time that it covers, or zero while it is empty. Nothing exists before this.
     [[nodiscard]] GameTime start_time() const noexcept { return empty() ? GameTime{} : index().start(); }
+    /// The last time that it covers, or zero while it is empty.
     [[nodiscard]] GameTime end_time() const noexcept { return empty() ? GameTime{} : index().end(); }
 
     /// The entity at `time`, if it was alive then. An orphan's pose is left relative, unless `place_orphans` is set.

@@ -8,6 +8,7 @@
 
 namespace legato {
 
+/// How much a Recording keeps, and how it reads.
 struct RecordingOptions {
     /// How much is kept, counted back from the newest snapshot: a few seconds for a kill cam. By default, everything.
     std::optional<Duration> keep{};
@@ -26,10 +27,13 @@ struct RecordingOptions {
 
 /// The counters run from construction or reset().
 struct RecordingStats {
-    std::size_t entities = 0;                                      ///< Ids that are stored.
-    std::size_t snapshots = 0;                                     ///< Stored, over all entities.
-    std::size_t events = 0;                                        ///< Stored.
-    std::uint64_t stale = 0, premature = 0, invalid = 0, full = 0; ///< Pushes that were refused, by their Outcome.
+    std::size_t entities = 0;    ///< Ids that are stored.
+    std::size_t snapshots = 0;   ///< Stored, over all entities.
+    std::size_t events = 0;      ///< Stored.
+    std::uint64_t stale = 0;     ///< Pushes refused as older than `keep`, or from an earlier epoch.
+    std::uint64_t premature = 0; ///< Pushes refused for lying more than `max_lead` ahead.
+    std::uint64_t invalid = 0;   ///< Pushes refused for a NaN or an impossible stamp.
+    std::uint64_t full = 0;      ///< Pushes refused at a cap.
 };
 
 } // namespace legato

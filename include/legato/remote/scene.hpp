@@ -24,6 +24,7 @@ class Scene {
 
 public:
     Scene() : Scene{SceneOptions{}} {}
+    /// All its memory comes from `memory`.
     explicit Scene(const SceneOptions& options, std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : parts_{options, memory} {}
 
@@ -88,6 +89,7 @@ public:
         auto& [table, playhead] = parts_.made();
         playhead.advance(table, time, mode);
     }
+    /// The same, in the mode of the options.
     void advance(const std::optional<RenderTime>& time) { advance(time, parts_.options().mode); }
 
     /// How well it has been guessing, for `RenderClock::advance`: that of the delay group which is guessed best. The

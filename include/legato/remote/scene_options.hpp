@@ -14,6 +14,7 @@ namespace legato {
 /// A scene's delay groups are numbered from 0 to one less than this.
 inline constexpr std::size_t max_delay_groups = 8;
 
+/// The sizes of a Scene, and how it draws.
 struct SceneOptions {
     /// Ids known at once, counting those that have arrived and not yet spawned. A push for one more is `full`.
     /// The scene allocates `max_entities * capacity` snapshots when it is made.

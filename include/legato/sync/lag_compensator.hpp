@@ -13,6 +13,7 @@
 
 namespace legato {
 
+/// How far back a LagCompensator reaches, and how it reads.
 struct LagCompensatorOptions {
     /// The most pushes that one entity gets: for a server whose step varies, its fastest rate. With `max_rewind` it
     /// sizes the histories. Too low, and rewinds come back as `Trust::short_history`.
@@ -31,8 +32,10 @@ struct LagCompensatorOptions {
 
 /// The counters run from construction or reset(). A rewind only reads, so it is not counted: see its `trust()`.
 struct LagCompensatorStats {
-    std::size_t entities = 0;                       ///< Ids that are known, of `max_entities`.
-    std::uint64_t stale = 0, invalid = 0, full = 0; ///< Pushes and despawns that were refused, by their Outcome.
+    std::size_t entities = 0;  ///< Ids that are known, of `max_entities`.
+    std::uint64_t stale = 0;   ///< Calls refused as older than the entity's history.
+    std::uint64_t invalid = 0; ///< Calls refused for a NaN, or for the despawn of an unknown id.
+    std::uint64_t full = 0;    ///< Pushes refused at `max_entities`.
 };
 
 /// What a client says that it drew. A plain GameTime converts to one.
@@ -40,14 +43,17 @@ struct Sight {
     GameTime time{}; ///< The frame's render time.
     /// From the target's Sample. The client blended across snapshots that it never got, and with these the server does
     /// too. Without them it reads its own, denser history.
-    GameTime from{}, to{};
+    GameTime from{};
+    GameTime to{};        ///< The newer of the two stamps.
     bool stamped = false; ///< `from` and `to` are set.
     /// From the target's Drawn: the client took it to be resting at one of the stamps. Send it along if the server
     /// leaves unchanged entities out of snapshots, and the clients blend by Hermite or extrapolate.
     bool at_rest = false;
 
     constexpr Sight() noexcept = default;
+    /// The time alone.
     constexpr Sight(GameTime when) noexcept : time{when} {}
+    /// As it comes off the wire: `time`, `from`, `to` and `at_rest`.
     constexpr Sight(GameTime when, GameTime older, GameTime newer, bool resting = false) noexcept
         : time{when}, from{older}, to{newer}, stamped{true}, at_rest{resting} {}
     /// Of a target that a RemoteView or a History gave for `when`.
@@ -70,6 +76,7 @@ enum class Trust : std::uint8_t {
     short_history,
 };
 
+/// Its name, for logs.
 [[nodiscard]] constexpr const char* to_string(Trust trust) noexcept {
     switch (trust) {
     case Trust::full: return "full";
@@ -118,6 +125,7 @@ public:
 
         /// The time that is read, within the limit.
         [[nodiscard]] GameTime time() const noexcept { return sight_.time; }
+        /// How much of the Sight was believed.
         [[nodiscard]] Trust trust() const noexcept { return trust_; }
 
     private:
@@ -131,6 +139,7 @@ public:
     };
 
     LagCompensator() : LagCompensator{LagCompensatorOptions{}} {}
+    /// All its memory comes from `memory`.
     explicit LagCompensator(const LagCompensatorOptions& options,
                             std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : parts_{options, memory} {}

@@ -70,7 +70,8 @@ private:
             drawn.at_rest = false;
             mix_into<Rules>(drawn.state, a->state, b->state, at);
 
-            if (++slot == end || pace_of(slot) != pace || !keeps_step(lives, slot, step)) return slot;
+            ++slot;
+            if (slot == end || pace_of(slot) != pace || !keeps_step(lives, slot, step)) return slot;
             const auto& records = table.track(slot).records();
             if (records.size() <= later || records.slot(records.size()) != next_row) return slot;
             ++a;
