@@ -23,7 +23,7 @@ constexpr double reach_to_stay = 0.98;     // and to stay on it.
 // Fitted to the recorded games. A view that guesses has no stall to lengthen its delay, and none to hurry from.
 constexpr Duration guessing_lengthen_time = 1000ms;
 constexpr Duration guessing_follow_time = 300ms;
-constexpr double guessing_patience = 1; // In horizons: how much later it brakes.
+constexpr double guessing_patience = 0.5; // In horizons: how much later it brakes.
 
 // Not fitted.
 constexpr double most_slew = 0.098;         // Just inside the 10% at which a change of speed is taken to show.

@@ -174,4 +174,21 @@ TEST(Entt, ARemoteViewWithSmoothingGlides) {
     EXPECT_LT(registry.get<float>(entity), 1);
 }
 
+TEST(Entt, RemoteViewsBridgeWithTheRegistrysOptions) {
+    using View = legato::RemoteView<float>;
+    entt::registry registry;
+    EXPECT_EQ(legato::foresight<View>(registry), legato::Foresight{});
+    registry.ctx().emplace<legato::RemoteViewOptions>().mode = legato::ReadMode::bridge;
+    const entt::entity mover = registry.create(), prop = registry.create();
+    for (int tick = 0; tick <= 40; ++tick) {
+        legato::push<View>(registry, mover, legato::GameTime{tick * 50ms}, static_cast<float>(tick));
+        legato::push<View>(registry, prop, legato::GameTime{tick * 50ms}, 7);
+    }
+    legato::draw<View>(registry, legato::GameTime{2025ms});
+    EXPECT_NEAR(registry.get<float>(mover), 40.5, 1e-3);
+    EXPECT_EQ(registry.get<float>(prop), 7);
+    EXPECT_NEAR(legato::to_seconds(legato::foresight<View>(registry).horizon),
+                legato::to_seconds(registry.get<View>(mover).foresight().horizon), 1e-6);
+}
+
 } // namespace

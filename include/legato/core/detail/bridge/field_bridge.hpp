@@ -5,10 +5,10 @@
 // docs/bridging.md explains the method, and bench/screen measures it.
 
 #include <legato/core/detail/base/finite.hpp>
+#include <legato/core/detail/bridge/quad.hpp>
 #include <legato/core/foresight.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -19,18 +19,18 @@ namespace bridging {
 
 // Fitted to the recorded games and networks.
 inline constexpr float motion_memory = 8;    ///< Of the fit and of the typical speed.
-inline constexpr float surprise_memory = 30; ///< Long, since the delay follows it, and each change of delay shows.
+inline constexpr float surprise_memory = 45; ///< Long, since the delay follows it, and each change of delay shows.
 inline constexpr float miss_damping =
     12; ///< A miss of one typical speed counts 1 / 13 in the fit, so bounces do not sway it.
 inline constexpr float most_acceleration =
     5; ///< In typical speeds a second. More is a collision, which will not go on.
 inline constexpr float worst_surprise = 2;
 inline constexpr float least_surprise = 0.005F;
-inline constexpr float declared_surprise = 1.3F; ///< Spends part of what a declared velocity gains on fewer glitches.
-inline constexpr float reach_share = 0.7F;       ///< Of the horizon.
+inline constexpr float declared_surprise = 1.2F; ///< Spends part of what a declared velocity gains on fewer glitches.
+inline constexpr float reach_share = 0.8F;       ///< Of the horizon.
 inline constexpr float least_reach = 0.1F;
-inline constexpr float glide_time = 0.2F;   ///< The time constant of a glide,
-inline constexpr float least_glide = 0.05F; ///< whose speed is this share of the typical speed more, so that it ends,
+inline constexpr float glide_time = 0.25F;  ///< The time constant of a glide,
+inline constexpr float least_glide = 0.02F; ///< whose speed is this share of the typical speed more, so that it ends,
 inline constexpr float most_glide = 0.35F;  ///< and at most this share, so that it does not show.
 inline constexpr float rush_beyond = 0.1F;  ///< But what is further off than this much typical travel
 inline constexpr float rush_time = 0.02F;   ///< goes with this time constant.
@@ -50,16 +50,6 @@ inline constexpr float prior_keep = 0.25F; ///< With little to go by, `keep` sta
 inline constexpr float prior_bend = 1e-5F; ///< and `bend` near 0.
 
 } // namespace bridging
-
-/// Up to four numbers, and zeros for the rest.
-struct Quad {
-    float x = 0, y = 0, z = 0, w = 0;
-
-    friend constexpr Quad operator+(Quad a, Quad b) noexcept { return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; }
-    friend constexpr Quad operator-(Quad a, Quad b) noexcept { return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w}; }
-    friend constexpr Quad operator*(Quad a, float s) noexcept { return {a.x * s, a.y * s, a.z * s, a.w * s}; }
-    friend constexpr float dot(Quad a, Quad b) noexcept { return (a.x * b.x + a.z * b.z) + (a.y * b.y + a.w * b.w); }
-};
 
 /// How often one entity is sent.
 class SendPace {
@@ -152,11 +142,17 @@ public:
     /// The square of its typical speed while it moves. Zero if it never has.
     [[nodiscard]] float speed2() const noexcept { return speed2_; }
 
+    /// The mean velocity that it expects over the next interval.
+    [[nodiscard]] Quad next() const noexcept { return velocity_ * keep_ + change_ * bend_; }
+
     /// The way from the newest snapshot to the guess, `ahead` of it.
     [[nodiscard]] Quad way(float ahead, const SendPace& pace) const noexcept {
-        const Quad next = velocity_ * keep_ + change_ * bend_;
+        const Quad next = this->next();
         const float interval = pace.interval();
-        if (ahead <= interval) return next * ahead;
+        if (ahead <= interval) {
+            if (!declared_ || bend_ <= 0) return next * ahead;
+            return (next - change_ * (bend_ * (1 - ahead / interval))) * ahead; // It sets out as declared.
+        }
 
         // Each further interval keeps a share of the velocity, and adds the change again. These are close to the sums.
         const float more = ahead / interval - 1, lost = (1 - keep_) * more;
@@ -178,7 +174,7 @@ private:
     }
 
     /// Learns from how wrong the last guess was. Returns whether `mean` is a velocity to go on with.
-    bool score(Quad mean, const SendPace& pace) noexcept {
+    LEGATO_INLINE bool score(Quad mean, const SendPace& pace) noexcept {
         const float speed2 = dot(mean, mean), gap = pace.gap();
         const bool moved = is_speed(speed2);
         if (!moved && !moving_) { // A rest is no evidence that guesses are good.
@@ -205,9 +201,9 @@ private:
         return moving_ = moved;
     }
 
-    void fit(Quad mean, float gap, float share) noexcept {
+    LEGATO_INLINE void fit(Quad mean, float gap, float share) noexcept {
         // A miss of half the typical speed is a glitch, and a surprise of 1.
-        const Quad miss = mean - (velocity_ * keep_ + change_ * bend_);
+        const Quad miss = mean - next();
         const float miss2 = dot(miss, miss), surprise = (std::min)(4 * miss2 / speed2_, bridging::worst_surprise);
         surprise_ += (surprise + 1e-9F - surprise_) *
                      (std::max)((std::min)(gap / bridging::surprise_memory, 0.25F), 1 / (moves_ + 5));
@@ -232,7 +228,9 @@ private:
     float rested_ = 0;
     std::uint8_t unsolved_ = 0;
     bool known_ = false; ///< `velocity_` was measured.
-    bool moving_ : 1 = false, declared_ : 1 = false, blocked_ : 1 = false;
+    bool moving_ = false;
+    bool declared_ : 1 = false;
+    bool blocked_ : 1 = false; ///< It stood still in the last snapshot, though it declared a velocity.
 };
 
 /// How much of any glide one frame takes away.

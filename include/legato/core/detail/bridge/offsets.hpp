@@ -13,29 +13,28 @@ using Quads = std::array<Quad, NumericRule{}.census<V>().quads>;
 
 /// The first `Count` numbers are `element(i)`.
 template <class V, std::size_t Count, class Element>
-constexpr Quads<V> make_quads(Element element) {
+Quads<V> make_quads(Element element) {
     const auto at = [&](std::size_t i) { return i < Count ? static_cast<float>(element(i)) : 0.0F; };
     return generate<Quad, std::tuple_size_v<Quads<V>>>(
         [&](std::size_t quad) { return Quad{at(4 * quad), at(4 * quad + 1), at(4 * quad + 2), at(4 * quad + 3)}; });
 }
 
 template <std::size_t N>
-constexpr float number_at(const std::array<Quad, N>& quads, std::size_t i) noexcept {
-    const Quad& quad = quads[i / 4];
-    return i % 4 == 0 ? quad.x : i % 4 == 1 ? quad.y : i % 4 == 2 ? quad.z : quad.w;
+float number_at(const std::array<Quad, N>& quads, std::size_t i) noexcept {
+    return quads[i / 4][i % 4];
 }
 
 /// A velocity as quads. One that is too large for a float is far past any use, and stays so.
 template <class V, std::size_t N>
-constexpr Quads<V> rates_as_quads(const std::array<double, N>& rates) {
+Quads<V> rates_as_quads(const std::array<double, N>& rates) {
     return make_quads<V, N>([&](std::size_t i) { return std::clamp(rates[i], -1e30, 1e30); });
 }
 
 /// A velocity that is given as a value of the field's own type. That of a rotation is its x, y and z.
 template <class R, class V>
-constexpr Quads<V> rates_as_quads(const R&, const V& rate) {
+Quads<V> rates_as_quads(const R&, const V& rate) {
     Quads<V> quads = rates_as_quads<V>(scaled(rate, 1));
-    if constexpr (std::is_same_v<R, Rotation>) quads[0].w = 0;
+    if constexpr (std::is_same_v<R, Rotation>) quads[0] = quads[0] * Quad{1, 1, 1, 0};
     return quads;
 }
 
@@ -43,7 +42,7 @@ constexpr Quads<V> rates_as_quads(const R&, const V& rate) {
 enum class Offset { travel, error };
 
 template <class V>
-constexpr Quads<V> offset_between(const Linear&, const V& from, const V& to, Offset) {
+Quads<V> offset_between(const Linear&, const V& from, const V& to, Offset) {
     const auto p = all_numbers(from), q = all_numbers(to);
     return make_quads<V, std::tuple_size_v<decltype(p)>>([&](std::size_t i) {
         if constexpr (Real<Scalar<V>>)
@@ -54,7 +53,7 @@ constexpr Quads<V> offset_between(const Linear&, const V& from, const V& to, Off
 }
 
 template <class V>
-constexpr void add_offset(const Linear&, V& value, const Quads<V>& offset) {
+void add_offset(const Linear&, V& value, const Quads<V>& offset) {
     assign_all(value, [&offset, p = all_numbers(value)](std::size_t i) {
         if constexpr (Real<Scalar<V>>)
             return p[i] + static_cast<Scalar<V>>(number_at(offset, i));
@@ -75,29 +74,53 @@ void add_offset(const Periodic& rule, V& value, const Quads<V>& offset) {
     rule.displace(value, generate<double, dimension<V>>([&](std::size_t i) { return number_at(offset, i); }), 1);
 }
 
+/// What `offset_between` would give for two values, from their offsets from a third.
+template <class R>
+Quad offset_from(const R&, const Quad& from, const Quad& to) noexcept {
+    if constexpr (!std::is_same_v<R, Rotation>)
+        return to - from;
+    else { // Turns do not commute. This is right to second order.
+        const Quad cross =
+            pick<1, 2, 0, 3>(from) * pick<2, 0, 1, 3>(to) - pick<2, 0, 1, 3>(from) * pick<1, 2, 0, 3>(to);
+        return to - from + cross * 0.5F;
+    }
+}
+
+template <class V>
+Quad as_quad(const V& rotation) {
+    const Q<float> q = numbers_as<float>(rotation);
+    return {q[0], q[1], q[2], q[3]};
+}
+
 /// As `turn_between`, with no trigonometry: within 0.01 degrees up to a quarter turn, and 1% at a half turn.
 template <class V>
 Quads<V> offset_between(const Rotation& rule, const V& from, const V& to, Offset) {
     if (rule.same(from, to)) return {};
-    const Q<float> turn = multiply(numbers_as<float>(to), conjugate(numbers_as<float>(from)));
+    const Quad turn = compose(as_quad(to), as_quad(from) * Quad{-1, -1, -1, 1});
     const float cosine = std::abs(turn[3]), scale = std::copysign((28 + 2 * cosine) / (9 + 6 * cosine), turn[3]);
-    return {Quad{turn[0] * scale, turn[1] * scale, turn[2] * scale, 0}};
+    return {turn * Quad{1, 1, 1, 0} * scale};
 }
 
 /// As `spin`, with no trigonometry up to 80 degrees.
 template <class V>
 void add_offset(const Rotation&, V& value, const Quads<V>& offset) {
-    const Quad turn = offset[0];
-    const float angle2 = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z;
-    float cosine = 1 - angle2 * (1.0F / 8 - angle2 * (1.0F / 384 - angle2 * (1.0F / 46080)));
-    float scale = 0.5F - angle2 * (1.0F / 48 - angle2 * (1.0F / 3840 - angle2 * (1.0F / 645120)));
+    // The turn's first three numbers are sin(angle / 2) / angle times the offset, and its last is cos(angle / 2).
+    const auto terms = [](float of_sine, float of_cosine) { return Quad{of_sine, of_sine, of_sine, of_cosine}; };
+    const float angle2 = dot(offset[0], offset[0]);
+    const Quad high = terms(1.0F / 3840, 1.0F / 384) - terms(1.0F / 645120, 1.0F / 46080) * angle2;
+    Quad scales = terms(0.5F, 1) - terms(1.0F / 48, 1.0F / 8) * angle2 + high * (angle2 * angle2);
     if (angle2 > 2) [[unlikely]] {
         const float angle = std::sqrt((std::min)(angle2, bridging::most_speed2));
-        cosine = std::cos(angle / 2);
-        scale = std::sin(angle / 2) / angle;
+        scales = terms(std::sin(angle / 2) / angle, std::cos(angle / 2));
     }
-    const Q<float> by{turn.x * scale, turn.y * scale, turn.z * scale, cosine};
-    Components<V>::set(value, multiply(numbers_as<Scalar<V>>(by), numbers(value)));
+
+    const Quad turn = (offset[0] + Quad{0, 0, 0, 1}) * scales;
+    if constexpr (std::is_same_v<Scalar<V>, float>) {
+        const Quad turned = compose(turn, as_quad(value));
+        Components<V>::set(value, Q<float>{turned[0], turned[1], turned[2], turned[3]});
+    } else {
+        Components<V>::set(value, multiply(numbers_as<Scalar<V>>(Q<float>{turn[0], turn[1], turn[2], turn[3]}), numbers(value)));
+    }
 }
 
 } // namespace legato::detail

@@ -64,7 +64,9 @@ public:
 
     /// The entity's ring has changed in some other way than by a newer snapshot.
     void note_rewrite(std::size_t index) noexcept {
-        if (index < size()) entities_[index].path_changed = entities_[index].rewritten = true;
+        if (index >= size()) return;
+        entities_[index].path_changed = entities_[index].rewritten = true;
+        entities_[index].steady = false;
     }
 
     /// Learns from the snapshots that are newer than any before. `rates`, if any, is the velocity of the newest.
@@ -75,11 +77,14 @@ public:
         const std::size_t count = ring.size() - (ends_later(entity, ring) ? 1 : 0);
         const GameTime newest = ring[count - 1].time;
         if (newest == entity.learned) return;
-        if (count > 1 && ring[count - 2].time == entity.learned) [[likely]]
-            learn_from(index, &ring[count - 2], ring[count - 1], rates);
+        const bool follows = count > 1 && ring[count - 2].time == entity.learned;
+        if (follows) [[likely]]
+            learn_from<false>(index, &ring[count - 2], ring[count - 1], rates);
         else
             catch_up(index, ring, count, rates);
-        entity.path_changed = entity.path_changed || !entity.was_blended;
+        const bool stands = follows && !entity.was_guessed && rates == nullptr && !RuleType<State, Rules>::moves &&
+                            rule<State, Rules>.same(ring[count - 2].state, ring[count - 1].state);
+        entity.path_changed = entity.path_changed || !(entity.was_blended || stands);
         entity.learned = newest;
         entity.fresh = true;
     }
@@ -114,7 +119,50 @@ public:
 
         apply<true>(index, sample, time, ring, cap, &frame.step(), fields_.data() + index * quads());
         if (census().custom) customs_[index].glide(sample.state, frame.step());
+        entity.was_guessed = sample.from != entity.last_from;
+        entity.steady = entity.was_guessed && sub(time, entity.learned) <= cap &&
+                        seconds(entity.learned, time) <= entity.pace.interval();
         entity.drawn = sample.state;
+    }
+
+    /// A short cut for `learn`, the read and `advance` together, in the usual frame of an entity that is guessed well:
+    /// this frame and the last are less than an interval past a snapshot, and at most one has come in between.
+    /// `newest` is the stamp of the ring's last state. If it gives false, `sample` is untouched: take the long way.
+    template <class Ring>
+    LEGATO_INLINE bool advance_steadily(std::size_t index, Sample<State>& sample, GameTime time, const Ring& ring,
+                                        GameTime newest, Duration cap, const BridgeFrame& frame) {
+        Entity& entity = entities_[index];
+        if (census().custom || !entity.steady || entity.frame + 1 != frame.number()) return false;
+        if (time <= newest || time < frame.heard() || frame.waited() != entity.waited) return false;
+        if (newest != entity.learned && !learn_steadily(index, ring)) return false;
+        const Duration past = sub(time, newest);
+        const float ahead = static_cast<float>(past.count()) * 1e-9F;
+        if (past > cap || ahead > entity.pace.interval()) return false;
+
+        Field* const fields = fields_.data() + index * census().quads;
+        const GlideStep step = frame.step();
+        bool guessed = false;
+        State state = ring.back().state;
+        for_each_numeric(state, entity.drawn, state,
+                         [&]<class V>(FieldPlace place, const auto& own, V& value, const auto&...) {
+                             Quads<V> offset{};
+                             for (std::size_t quad = 0; quad < offset.size(); ++quad) {
+                                 auto& [guess, glide] = fields[place.quad + quad];
+                                 place.blends ? glide.advance(step) : glide.stop();
+                                 offset[quad] = guess.way(ahead, entity.pace) + glide.offset();
+                                 guessed = guessed || guess.moving();
+                             }
+                             add_offset(own, value, offset);
+                         });
+        sample.state = state;
+        sample.source = guessed ? Source::extrapolated : Source::held;
+        sample.from = sample.to = guessed ? time : newest;
+        entity.drawn = std::move(state);
+        entity.frame = frame.number();
+        entity.last_time = time;
+        entity.last_from = newest;
+        entity.steady = entity.was_guessed = guessed;
+        return true;
     }
 
     /// Adds the entity's risk.
@@ -144,6 +192,8 @@ private:
         bool path_changed = false;  ///< So may have what that frame drew.
         bool rewritten = false;
         bool was_blended = false; ///< That frame lay between two snapshots.
+        bool was_guessed = false; ///< It lay past the newest, and something was guessed.
+        bool steady = false;      ///< And by less than an interval.
         bool withdrawn = false;   ///< It is no longer sent, and is not guessed.
         bool doomed = false;      ///< Its despawn was announced ahead.
         bool at_rest = false;     ///< In the newest snapshot.
@@ -202,14 +252,29 @@ private:
         const std::size_t first =
             std::clamp(ring.count_until(entities_[index].learned), count - (std::min)(count, most_at_once), count - 1);
         for (std::size_t i = first; i < count; ++i)
-            learn_from(index, i > 0 ? &ring[i - 1] : nullptr, ring[i], i + 1 == count ? rates : nullptr);
+            learn_from<false>(index, i > 0 ? &ring[i - 1] : nullptr, ring[i], i + 1 == count ? rates : nullptr);
     }
 
-    template <class Record>
+    /// Learns from one new snapshot, and begins the glides, if nothing is unusual.
+    template <class Ring>
+    LEGATO_INLINE bool learn_steadily(std::size_t index, const Ring& ring) {
+        if (RuleType<State, Rules>::moves || ring.size() < 2) return false; // With a velocity, the path may be a curve.
+        Entity& entity = entities_[index];
+        const auto &before = ring[ring.size() - 2], &newest = ring.back();
+        if (before.time != entity.learned || newest.marks.at_rest || !flows(before, newest)) return false;
+        learn_from<true>(index, &before, newest, nullptr);
+        entity.learned = newest.time;
+        return true;
+    }
+
+    /// If `Steady`, the last frame was guessed from `before`. Then the glides follow from the offsets, with no read.
+    template <bool Steady, class Record>
     LEGATO_FLATTEN LEGATO_NOINLINE void learn_from(std::size_t index, const Record* before, const Record& newest,
                                                    const State* given) {
         Entity& entity = entities_[index];
-        const bool flowing = before != nullptr && flows(*before, newest);
+        if constexpr (Steady) given = nullptr;
+        const bool flowing = Steady || (before != nullptr && flows(*before, newest));
+        const float was_ahead = Steady ? seconds(before->time, entity.last_time) : 0;
         if (flowing)
             entity.pace.observe(seconds(before->time, newest.time));
         else
@@ -234,13 +299,20 @@ private:
 
                              const Quads<V> way = offset_between(own, a, b, Offset::travel);
                              for (std::size_t quad = 0; quad < way.size(); ++quad) {
-                                 FieldGuess& guess = fields[place.quad + quad].guess;
+                                 auto& [guess, glide] = fields[place.quad + quad];
+                                 const Quad drawn = guess.next() * was_ahead + glide.offset();
                                  if (!flowing || !place.blends)
                                      guess.start(place.blends ? velocity[quad] : Quad{});
                                  else if (declares)
                                      guess.learn(way[quad] * per_second, velocity[quad], entity.pace);
                                  else
                                      guess.learn(way[quad] * per_second, entity.pace);
+
+                                 if constexpr (Steady) {
+                                     const Quad due = way[quad] * (std::min)(was_ahead * per_second, 1.0F) +
+                                                      guess.next() * (std::max)(was_ahead - entity.pace.gap(), 0.0F);
+                                     glide.begin(place.blends ? offset_from(own, due, drawn) : Quad{}, guess.speed2());
+                                 }
 
                                  constexpr int rank = std::is_same_v<R, Linear> && dimension<V> > 1 ? 2 : 1;
                                  if (rank > lead && guess.weight() > 0) {

@@ -140,6 +140,13 @@ private:
                 if (!lives.shown(slot)) continue;
             }
 
+            if constexpr (Bridging && !has_parent) {
+                if (!just_spawned && bridge_steadily(table, slot, drawn)) {
+                    ++counts[drawn.source];
+                    continue;
+                }
+            }
+
             const Entry entry{slot,
                               mode == ReadMode::newest ? bracket(table, lives, slot, step.now, mode)
                                                        : table.track(slot).around(step.now, later),
@@ -185,8 +192,19 @@ private:
             read_sample<Rules>(out, around, time, {.reach = reach(mode)});
     }
 
+    LEGATO_INLINE bool bridge_steadily(const Table& table, Slot slot, Drawn<State>& drawn) {
+        const auto& track = table.track(slot);
+        const std::size_t own = group(slot);
+        if (!bridges_.advance_steadily(slot, drawn, drawn.time, track.records(), track.open_at(), foresight_.cap(own),
+                                       bridge_frame_))
+            return false;
+        bridges_.pool(slot, foresight_.risks(own));
+        return true;
+    }
+
     /// False if the entity's group holds.
-    bool bridge(const Table& table, const Entry& entry, Sample<State>& sample, GameTime time) {
+    LEGATO_FLATTEN LEGATO_NOINLINE bool bridge(const Table& table, const Entry& entry, Sample<State>& sample,
+                                               GameTime time) {
         const Slot slot = entry.slot;
         const Duration cap = foresight_.cap(group(slot));
         if (entry.just_spawned) [[unlikely]]

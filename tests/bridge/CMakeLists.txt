@@ -1,0 +1,5 @@
+legato_test(bridge SOURCES fields_test.cpp scene_test.cpp screen_test.cpp LIBRARIES legato_sim)
+if(LEGATO_BUILD_TOOL)
+    target_sources(bridge_test PRIVATE command_test.cpp)
+    target_link_libraries(bridge_test PRIVATE legato_commands)
+endif()
