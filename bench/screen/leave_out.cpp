@@ -49,7 +49,7 @@ Scores load_scores(const ScreenCases& cases, const std::string& file) {
 
 void print_left_out_price(const ScreenCases& cases, const Scores& most_glitches) {
     std::vector<Scores> by_price;
-    for (int ms = 9; ms <= 17; ++ms)
+    for (const int ms : {10, 11, 12, 13, 15})
         by_price.push_back(cases.score_legato({.clock = {.smoothness = std::chrono::milliseconds{ms}}}));
 
     print_head("Price picked without the case's own");

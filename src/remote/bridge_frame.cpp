@@ -1,4 +1,4 @@
-#include <legato/remote/detail/bridge/bridges.hpp>
+#include <legato/remote/detail/bridge/bridge_frame.hpp>
 
 namespace legato::detail {
 

@@ -249,6 +249,39 @@ TEST(BridgeScene, AllocatesOnlyWhenItIsMade) {
     EXPECT_EQ(match.scene.stats().entities, 8U);
 }
 
+// A scene takes a short cut in steady frames, which a RemoteView never does.
+TEST(BridgeScene, DrawsWhatARemoteViewDraws) {
+    const sim::Route route = sim::synthetic_fighter();
+    const auto pose_at = [&](GameTime time) {
+        const auto [x, y, z] = route.at(time);
+        const Quat about_x{std::sin(static_cast<float>(x / 4)), 0, 0, std::cos(static_cast<float>(x / 4))};
+        const Quat about_y{0, std::sin(static_cast<float>(y / 4)), 0, std::cos(static_cast<float>(y / 4))};
+        return Pose{{static_cast<float>(x), static_cast<float>(y), 0}, shift(about_x, Quat{}, about_y, 1)};
+    };
+    constexpr int crowd = 40;
+    Scene<int, Pose> scene{{.max_entities = crowd, .mode = ReadMode::bridge, .group_delays = {0ms}}};
+    RemoteView<Pose> view{{.mode = ReadMode::bridge}};
+    for (std::int64_t time = 0; time < 4000; time += 10) {
+        const GameTime stamp = at_ms(time - 10);
+        if (time % 50 == 10 && time % 650 != 610) {
+            const Marks marks{.teleport = time % 1000 == 510};
+            for (int id = 0; id < crowd; ++id) scene.push(stamp, id, pose_at(stamp), marks);
+            view.push(stamp, pose_at(stamp), marks);
+        }
+        const GameTime now = at_ms(time + (time < 2000 ? -5 : 3));
+        scene.advance(now);
+        const std::optional<Sample<Pose>> expected = view.advance(now);
+        for (int id = 0; expected && id < crowd; id += 13) {
+            const Drawn<Pose>& drawn = *scene.find(id);
+            ASSERT_LT(distance_between(drawn.state, expected->state), 1e-4) << time;
+            ASSERT_LT(distance_between(drawn.state.rotation, expected->state.rotation), 2e-3) << time;
+            ASSERT_EQ(std::tuple(drawn.source, drawn.from, drawn.to),
+                      std::tuple(expected->source, expected->from, expected->to))
+                << time;
+        }
+    }
+}
+
 TEST(BridgeClock, KeepsToItsLimitsAndToAnyForesight) {
     const auto delay_with = [](const RenderClockOptions& options, const Foresight& foresight) {
         RenderClock clock{options};

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 namespace legato::detail {
 
@@ -87,7 +88,7 @@ private:
 class FieldGuess {
 public:
     /// Takes the mean velocity since the snapshot before.
-    void learn(Quad mean, const SendPace& pace) noexcept {
+    LEGATO_INLINE void learn(Quad mean, const SendPace& pace) noexcept {
         const Quad before = velocity_;
         const bool had_velocity = known_;
         if (!score(mean, pace)) return;
@@ -253,6 +254,13 @@ class FieldGlide {
 public:
     /// `speed2` is the square of the field's typical speed. What has never moved does not glide.
     void begin(Quad offset, float speed2) noexcept {
+        set_offset(offset);
+        measure(speed2);
+    }
+    /// The two halves of `begin`.
+    void set_offset(Quad offset) noexcept { direction_ = offset; }
+    void measure(float speed2) noexcept {
+        const Quad offset = std::exchange(direction_, Quad{});
         const float size2 = dot(offset, offset);
         size_ = 0;
         if (speed2 < bridging::least_speed2 || magnitude(size2) > magnitude(bridging::most_speed2)) return;

@@ -119,7 +119,8 @@ void add_offset(const Rotation&, V& value, const Quads<V>& offset) {
         const Quad turned = compose(turn, as_quad(value));
         Components<V>::set(value, Q<float>{turned[0], turned[1], turned[2], turned[3]});
     } else {
-        Components<V>::set(value, multiply(numbers_as<Scalar<V>>(Q<float>{turn[0], turn[1], turn[2], turn[3]}), numbers(value)));
+        Components<V>::set(
+            value, multiply(numbers_as<Scalar<V>>(Q<float>{turn[0], turn[1], turn[2], turn[3]}), numbers(value)));
     }
 }
 

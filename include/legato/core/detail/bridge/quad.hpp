@@ -18,9 +18,15 @@ struct FourFloats {
     float first, second, third, fourth;
 
     float operator[](std::size_t i) const noexcept { return std::array{first, second, third, fourth}[i]; }
-    FourFloats operator+(const FourFloats& b) const noexcept { return {first + b.first, second + b.second, third + b.third, fourth + b.fourth}; }
-    FourFloats operator-(const FourFloats& b) const noexcept { return {first - b.first, second - b.second, third - b.third, fourth - b.fourth}; }
-    FourFloats operator*(const FourFloats& b) const noexcept { return {first * b.first, second * b.second, third * b.third, fourth * b.fourth}; }
+    FourFloats operator+(const FourFloats& b) const noexcept {
+        return {first + b.first, second + b.second, third + b.third, fourth + b.fourth};
+    }
+    FourFloats operator-(const FourFloats& b) const noexcept {
+        return {first - b.first, second - b.second, third - b.third, fourth - b.fourth};
+    }
+    FourFloats operator*(const FourFloats& b) const noexcept {
+        return {first * b.first, second * b.second, third * b.third, fourth * b.fourth};
+    }
 };
 
 #endif

@@ -5,7 +5,7 @@
 // and keeps none itself.
 
 #include <legato/core/detail/bridge/offsets.hpp>
-#include <legato/core/stamp.hpp>
+#include <legato/remote/detail/bridge/bridge_frame.hpp>
 #include <legato/remote/detail/bridge/custom_bridge.hpp>
 
 #include <memory_resource>
@@ -13,27 +13,8 @@
 
 namespace legato::detail {
 
-/// What the entities of one frame share.
-class BridgeFrame {
-public:
-    /// `heard` is the latest time that the view's own packets have reached.
-    void advance(const RenderTime& time, GameTime heard) noexcept;
-
-    [[nodiscard]] const GlideStep& step() const noexcept { return step_; }
-    /// Goes up by one for a frame that follows smoothly on the last, and by more for any other.
-    [[nodiscard]] std::uint32_t number() const noexcept { return number_; }
-    [[nodiscard]] GameTime heard() const noexcept { return heard_; }
-    [[nodiscard]] Duration waited() const noexcept { return waited_; }
-
-    /// The next frame does not follow on the last.
-    void interrupt() noexcept { ++number_; }
-
-private:
-    GlideStep step_;
-    GameTime time_ = earliest_time, heard_ = earliest_time;
-    Duration waited_{};
-    std::uint32_t number_ = 1;
-};
+template <class State, const auto& Rules>
+class SteadyBridges;
 
 template <class State, const auto& Rules>
 class Bridges {
@@ -125,46 +106,6 @@ public:
         entity.drawn = sample.state;
     }
 
-    /// A short cut for `learn`, the read and `advance` together, in the usual frame of an entity that is guessed well:
-    /// this frame and the last are less than an interval past a snapshot, and at most one has come in between.
-    /// `newest` is the stamp of the ring's last state. If it gives false, `sample` is untouched: take the long way.
-    template <class Ring>
-    LEGATO_INLINE bool advance_steadily(std::size_t index, Sample<State>& sample, GameTime time, const Ring& ring,
-                                        GameTime newest, Duration cap, const BridgeFrame& frame) {
-        Entity& entity = entities_[index];
-        if (census().custom || !entity.steady || entity.frame + 1 != frame.number()) return false;
-        if (time <= newest || time < frame.heard() || frame.waited() != entity.waited) return false;
-        if (newest != entity.learned && !learn_steadily(index, ring)) return false;
-        const Duration past = sub(time, newest);
-        const float ahead = static_cast<float>(past.count()) * 1e-9F;
-        if (past > cap || ahead > entity.pace.interval()) return false;
-
-        Field* const fields = fields_.data() + index * census().quads;
-        const GlideStep step = frame.step();
-        bool guessed = false;
-        State state = ring.back().state;
-        for_each_numeric(state, entity.drawn, state,
-                         [&]<class V>(FieldPlace place, const auto& own, V& value, const auto&...) {
-                             Quads<V> offset{};
-                             for (std::size_t quad = 0; quad < offset.size(); ++quad) {
-                                 auto& [guess, glide] = fields[place.quad + quad];
-                                 place.blends ? glide.advance(step) : glide.stop();
-                                 offset[quad] = guess.way(ahead, entity.pace) + glide.offset();
-                                 guessed = guessed || guess.moving();
-                             }
-                             add_offset(own, value, offset);
-                         });
-        sample.state = state;
-        sample.source = guessed ? Source::extrapolated : Source::held;
-        sample.from = sample.to = guessed ? time : newest;
-        entity.drawn = std::move(state);
-        entity.frame = frame.number();
-        entity.last_time = time;
-        entity.last_from = newest;
-        entity.steady = entity.was_guessed = guessed;
-        return true;
-    }
-
     /// Adds the entity's risk.
     void pool(std::size_t index, RiskPool& risks) const noexcept {
         risks.add(entities_[index].risk, weight_of(entities_[index]));
@@ -177,6 +118,8 @@ public:
     }
 
 private:
+    friend SteadyBridges<State, Rules>;
+
     /// Of older snapshots, a newcomer learns from so many.
     static constexpr std::size_t most_at_once = 64;
 
@@ -255,19 +198,8 @@ private:
             learn_from<false>(index, i > 0 ? &ring[i - 1] : nullptr, ring[i], i + 1 == count ? rates : nullptr);
     }
 
-    /// Learns from one new snapshot, and begins the glides, if nothing is unusual.
-    template <class Ring>
-    LEGATO_INLINE bool learn_steadily(std::size_t index, const Ring& ring) {
-        if (RuleType<State, Rules>::moves || ring.size() < 2) return false; // With a velocity, the path may be a curve.
-        Entity& entity = entities_[index];
-        const auto &before = ring[ring.size() - 2], &newest = ring.back();
-        if (before.time != entity.learned || newest.marks.at_rest || !flows(before, newest)) return false;
-        learn_from<true>(index, &before, newest, nullptr);
-        entity.learned = newest.time;
-        return true;
-    }
-
-    /// If `Steady`, the last frame was guessed from `before`. Then the glides follow from the offsets, with no read.
+    /// If `Steady`, the last frame was guessed from `before`. Then the glides follow from the offsets, with no read,
+    /// and are left to be measured.
     template <bool Steady, class Record>
     LEGATO_FLATTEN LEGATO_NOINLINE void learn_from(std::size_t index, const Record* before, const Record& newest,
                                                    const State* given) {
@@ -311,7 +243,7 @@ private:
                                  if constexpr (Steady) {
                                      const Quad due = way[quad] * (std::min)(was_ahead * per_second, 1.0F) +
                                                       guess.next() * (std::max)(was_ahead - entity.pace.gap(), 0.0F);
-                                     glide.begin(place.blends ? offset_from(own, due, drawn) : Quad{}, guess.speed2());
+                                     glide.set_offset(place.blends ? offset_from(own, due, drawn) : Quad{});
                                  }
 
                                  constexpr int rank = std::is_same_v<R, Linear> && dimension<V> > 1 ? 2 : 1;

@@ -2,8 +2,8 @@
 
 // What a scene's frame makes of each entity: its own time, the snapshots around that time, and the state to draw.
 
-#include <legato/remote/detail/bridge/bridges.hpp>
 #include <legato/remote/detail/bridge/group_foresight.hpp>
+#include <legato/remote/detail/bridge/steady_bridges.hpp>
 #include <legato/remote/detail/path_glide.hpp>
 #include <legato/remote/detail/scene/riders.hpp>
 #include <legato/remote/detail/scene/steady_run.hpp>
@@ -131,6 +131,11 @@ private:
                     slot = steady_.draw(table, lives, groups, slot, pace_of, reach(mode), counts);
                 if (slot == extent) break;
             }
+            if constexpr (!has_parent && Bridging) {
+                if (SteadyBridges<State, Rules>::was_steady(bridges_, slot))
+                    slot = bridge_steadily(table, lives, groups, slot, counts);
+                if (slot == extent) break;
+            }
             Drawn<State>& drawn = lives.drawn(slot);
             const TimeStep step = step_of(lives, groups, slot);
             drawn.time = step.now;
@@ -138,13 +143,6 @@ private:
             if (!lives.steady(slot, step.now)) [[unlikely]] {
                 if (table.ids().used(slot)) just_spawned = lives.advance(table, slot, step);
                 if (!lives.shown(slot)) continue;
-            }
-
-            if constexpr (Bridging && !has_parent) {
-                if (!just_spawned && bridge_steadily(table, slot, drawn)) {
-                    ++counts[drawn.source];
-                    continue;
-                }
             }
 
             const Entry entry{slot,
@@ -192,14 +190,34 @@ private:
             read_sample<Rules>(out, around, time, {.reach = reach(mode)});
     }
 
-    LEGATO_INLINE bool bridge_steadily(const Table& table, Slot slot, Drawn<State>& drawn) {
-        const auto& track = table.track(slot);
+    /// Draws the slots from `slot` on that can take the short cut, and gives the first that cannot.
+    LEGATO_FLATTEN LEGATO_NOINLINE Slot bridge_steadily(const Table& table, Entities& lives, const DelayGroups& groups,
+                                                        Slot slot, FrameCounts& counts) {
         const std::size_t own = group(slot);
-        if (!bridges_.advance_steadily(slot, drawn, drawn.time, track.records(), track.open_at(), foresight_.cap(own),
-                                       bridge_frame_))
-            return false;
-        bridges_.pool(slot, foresight_.risks(own));
-        return true;
+        const TimeStep step = groups.step(own);
+        SteadyBridges<State, Rules> run{bridges_, bridge_frame_, step.now, foresight_.cap(own)};
+        constexpr Slot longest = SteadyBridges<State, Rules>::longest;
+        RiskPool risks = foresight_.risks(own);
+        for (bool goes_on = true; goes_on;) {
+            const Slot first = slot, most = slot + (std::min)(table.ids().extent() - slot, longest);
+            while (slot < most && group(slot) == own && lives.steady(slot, step.now) &&
+                   lives.drawn(slot).time == step.before &&
+                   run.prepare(slot, table.track(slot).records(), table.track(slot).open_at()))
+                ++slot;
+            goes_on = slot - first == longest;
+            run.measure_glides(first, slot);
+
+            std::size_t guessed = 0;
+            for (Slot next = first; next < slot; ++next) {
+                Drawn<State>& drawn = lives.drawn(next);
+                drawn.time = step.now;
+                guessed += run.draw(next, table.track(next).records().back().state, drawn, risks) ? 1U : 0U;
+            }
+            counts[Source::extrapolated] += guessed;
+            counts[Source::held] += slot - first - guessed;
+        }
+        foresight_.risks(own) = risks;
+        return slot;
     }
 
     /// False if the entity's group holds.
