@@ -92,7 +92,7 @@ TEST(BridgeScene, AnEntityThatIsNoLongerSentComesBackToItsLastState) {
         match.play(5050ms, match.walk());
         match.silent = silent;
         double furthest = 0;
-        match.play(silent ? 2500ms : 800ms, [](Stamp, double) {}, [&] { furthest = std::max(furthest, match.x()); });
+        match.play(silent ? 2500ms : 1000ms, [](Stamp, double) {}, [&] { furthest = std::max(furthest, match.x()); });
         EXPECT_EQ(match.x(), 50) << silent;
         EXPECT_LT(furthest, silent ? 60.1 : 51.6);
         EXPECT_EQ(match.scene.find(1)->from, at_ms(5000));
