@@ -26,5 +26,15 @@ foreach(sample IN LISTS samples)
     add_test(NAME docs.${name} COMMAND docs_${name})
 endforeach()
 
+# The tutorial's programs print about what its page says that they do.
+function(legato_expect_output step pattern)
+    set_tests_properties(docs.tutorial_${step} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
+endfunction()
+legato_expect_output(1 "lasts 0.0167 s")
+legato_expect_output(2 "100.0% of frames jerk, [89][0-9] ms")
+legato_expect_output(3 "despawn 2[\r\n]+[01][.][0-9]% of frames jerk, 1[4-6][0-9] ms")
+legato_expect_output(4 "^0[.][0-2]% of frames jerk, [4-6][0-9] ms")
+legato_expect_output(5 "^0[.][0-2]% of frames jerk, [4-6][0-9] ms behind[\r\n]+corrections: 1[\r\n]")
+
 legato_test(docs SOURCES quotes_test.cpp)
 target_compile_definitions(docs_test PRIVATE LEGATO_ROOT="${PROJECT_SOURCE_DIR}")
