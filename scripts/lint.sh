@@ -23,6 +23,8 @@ say "flake8 and mypy"
 flake8 --max-line-length 120 packaging
 # Conan is not installed for this, so its own names go unchecked.
 mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir build/mypy packaging/conan/conanfile.py >&2
+say "doxygen"
+scripts/reference.sh check
 say "eslint and tsc"
 npm --prefix tool/web run --silent lint
 say "clang-tidy"

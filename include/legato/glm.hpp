@@ -12,11 +12,13 @@
 
 namespace legato {
 
+/// glm's vectors, of any length and type of number.
 template <glm::length_t Length, std::floating_point Number, glm::qualifier Qualifier>
 struct Components<glm::vec<Length, Number, Qualifier>> {
-    using Vector = glm::vec<Length, Number, Qualifier>;
-    using Numbers = std::array<Number, static_cast<std::size_t>(Length)>;
+    using Vector = glm::vec<Length, Number, Qualifier>;                   ///< glm's type.
+    using Numbers = std::array<Number, static_cast<std::size_t>(Length)>; ///< Its components, in order.
 
+    /// Reads the components.
     static constexpr Numbers get(const Vector& v) noexcept {
         if constexpr (Length == 1)
             return {v.x};
@@ -27,6 +29,7 @@ struct Components<glm::vec<Length, Number, Qualifier>> {
         else
             return {v.x, v.y, v.z, v.w};
     }
+    /// Writes the components.
     static constexpr void set(Vector& v, const Numbers& numbers) noexcept {
         v = [&]<std::size_t... I>(std::index_sequence<I...>) {
             return Vector(numbers[I]...);
@@ -37,11 +40,13 @@ struct Components<glm::vec<Length, Number, Qualifier>> {
 /// By name, since glm can be set to store and to construct a quaternion in either order.
 template <std::floating_point Number, glm::qualifier Qualifier>
 struct Components<glm::qua<Number, Qualifier>> {
-    static constexpr bool is_rotation = true;
+    static constexpr bool is_rotation = true; ///< So it needs no rule to be blended as one.
 
+    /// With the scalar last, however glm stores it.
     static constexpr std::array<Number, 4> get(const glm::qua<Number, Qualifier>& q) noexcept {
         return {q.x, q.y, q.z, q.w};
     }
+    /// From numbers with the scalar last.
     static constexpr void set(glm::qua<Number, Qualifier>& q, const std::array<Number, 4>& numbers) noexcept {
         q.x = numbers[0];
         q.y = numbers[1];

@@ -48,8 +48,10 @@ constexpr double in_out_quad(double t) noexcept {
 class Easing {
 public:
     constexpr Easing() noexcept = default;
+    /// One of the curves above, or a function of your own.
     constexpr Easing(double (*function)(double)) noexcept : function_{function} {}
 
+    /// The same, from a lambda with no captures.
     template <class Curve>
         requires(!std::is_same_v<Curve, Easing> && std::is_invocable_r_v<double, const Curve&, double>)
     Easing(Curve curve) noexcept {
@@ -62,6 +64,7 @@ public:
         };
     }
 
+    /// The share of the way at `t`, which runs from 0 to 1.
     [[nodiscard]] constexpr double operator()(double t) const {
         return call_ != nullptr ? call_(captured_, detail::unit(t)) : function_(detail::unit(t));
     }

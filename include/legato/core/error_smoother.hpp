@@ -15,6 +15,7 @@ template <class State, const auto& Rules = rules_of<State>>
 class ErrorSmoother {
 public:
     ErrorSmoother() = default;
+    /// It never allocates.
     explicit ErrorSmoother(const SmoothingOptions& options) : options_{detail::checked_smoothing(options, true)} {}
 
     /// The logical state jumped from `before` to `after`; both describe the same instant. What is drawn does not move.
@@ -38,11 +39,13 @@ public:
         return logical;
     }
 
+    /// Whether what is drawn is still on its way to the logical state.
     [[nodiscard]] bool easing() const noexcept { return glide_.easing(); }
 
     /// Ends the ease at once: for a teleport, a respawn or a new level.
     void reset() noexcept { glide_.reset(); }
 
+    /// As they are in force.
     [[nodiscard]] const SmoothingOptions& options() const noexcept { return options_; }
     /// Ends the ease and takes new options. Options that are not `valid()` are `invalid`, and change nothing.
     Outcome set_options(const SmoothingOptions& options) {

@@ -19,8 +19,10 @@ enum class Outcome : std::uint8_t {
     full,      ///< Refused: a stated cap is reached.
 };
 
+/// Whether the push changed what is stored: `added`, `inserted` or `replaced`.
 [[nodiscard]] constexpr bool accepted(Outcome outcome) noexcept { return outcome <= Outcome::replaced; }
 
+/// The enumerator's name.
 [[nodiscard]] constexpr const char* to_string(Outcome outcome) noexcept {
     switch (outcome) {
     case Outcome::added: return "added";

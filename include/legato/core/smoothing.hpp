@@ -13,7 +13,7 @@ namespace legato {
 struct EaseOver {
     /// Up to an hour. Zero or less snaps. Longer is softer, but shows the wrong place for longer.
     Duration duration = std::chrono::milliseconds{100};
-    Easing curve{};
+    Easing curve{}; ///< How the way is shared out over that time.
 };
 
 /// An error loses the same share in every 1/60 s, at any frame rate. The last 0.1% is dropped at once.
@@ -24,6 +24,7 @@ struct Decay {
 
 /// How a jump is hidden: `{.fade = legato::Decay{0.85}, .snap_distance = 5}`.
 struct SmoothingOptions {
+    /// How a jump fades: over a fixed time, or by a share of what is left.
     std::variant<EaseOver, Decay, AdaptiveDecay> fade{};
     /// A jump longer than this is shown at once, in the game's unit of distance. Set it far above ordinary errors.
     std::optional<double> snap_distance{};

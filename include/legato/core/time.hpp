@@ -18,7 +18,7 @@ using LocalTime = std::chrono::time_point<std::chrono::steady_clock, Duration>;
 
 /// Tags GameTime. It has no `now()`: only the game knows.
 struct Timeline {
-    using duration = Duration;
+    using duration = Duration; ///< As `std::chrono::time_point` asks of a clock.
 };
 
 /// An instant on the timeline that is drawn: server time, song time or replay time. It may be negative.

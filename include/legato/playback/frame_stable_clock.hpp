@@ -12,6 +12,7 @@
 
 namespace legato {
 
+/// Settings of a FrameStableClock.
 struct FrameStableClockOptions {
     /// The step while catching up. A gap of up to 1.2 steps is taken whole, so an ordinary frame runs one step.
     /// Keep it below the shortest window that the game judges.
@@ -24,15 +25,16 @@ struct FrameStableClockOptions {
     bool stable = true;
 };
 
+/// Counters since construction or reset().
 struct FrameStableClockStats {
-    std::uint64_t steps = 0;
+    std::uint64_t steps = 0;     ///< Handed out, in all frames.
     std::uint64_t waits = 0;     ///< Frames that the replay ended early.
     std::uint64_t cut_short = 0; ///< Frames that the budget ended early.
 };
 
 /// One step of game logic.
 struct PlaybackStep {
-    GameTime time{};
+    GameTime time{}; ///< The time that this step reaches.
     /// Since the step before; negative in a rewind. It can be zero in a rewind too, so it does not give the direction.
     Duration elapsed{};
     /// The size of the playhead's rate, with the sign of the last step that moved.
@@ -45,6 +47,7 @@ struct PlaybackStep {
 class FrameStableClock {
 public:
     FrameStableClock() = default;
+    /// It never allocates.
     explicit FrameStableClock(const FrameStableClockOptions& options);
 
     /// Call once a frame. Runs `on_step(step)` until the clock reaches the playhead or the budget is spent, and returns
@@ -66,16 +69,20 @@ public:
     [[nodiscard]] GameTime time() const noexcept { return last_.time; }
     /// The signed rate of the last step.
     [[nodiscard]] double rate() const noexcept { return last_.rate; }
+    /// Whether the last step went back in time.
     [[nodiscard]] bool rewinding() const noexcept { return last_.rewinding; }
     /// The last step was over 200 ms from the playhead. A game mutes its hit sounds meanwhile.
     [[nodiscard]] bool catching_up() const noexcept { return catching_up_; }
     /// The replay refused the last step: it needs a live frame, or the playhead is in an important section.
     [[nodiscard]] bool waiting() const noexcept { return waiting_; }
+    /// Counters since construction or reset().
     [[nodiscard]] FrameStableClockStats stats() const noexcept { return stats_; }
 
+    /// As they are in force.
     [[nodiscard]] const FrameStableClockOptions& options() const noexcept { return options_; }
     /// Takes effect at the next step. Time and direction stay. A step or a budget that is not above zero is `invalid`.
     Outcome set_options(const FrameStableClockOptions& options) noexcept;
+    /// As newly made, with the same options.
     void reset() noexcept;
 
 private:

@@ -13,6 +13,7 @@
 
 namespace legato {
 
+/// Settings of a ReplayCursor.
 struct ReplayCursorOptions {
     /// More frames may come, as when spectating. Time then stops at the newest frame, until `finish`.
     bool live = false;
@@ -23,6 +24,7 @@ struct ReplayCursorOptions {
     std::size_t max_frames = 5'000'000;
 };
 
+/// Counters since construction or reset().
 struct ReplayCursorStats {
     std::uint64_t stale = 0; ///< Frames refused because the cursor was already past them.
     std::uint64_t full = 0;  ///< Frames refused by `max_frames`.
@@ -44,6 +46,7 @@ template <class Input>
 class ReplayCursor {
 public:
     ReplayCursor() : ReplayCursor{ReplayCursorOptions{}} {}
+    /// Its frames are kept in `memory`.
     explicit ReplayCursor(const ReplayCursorOptions& options,
                           std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : walk_{options.live, options.frame_accurate, options.max_frames, memory}, slots_{memory}, live_{options.live} {
@@ -88,6 +91,7 @@ public:
     }
     /// The place of that frame in time order, or -1 before the first.
     [[nodiscard]] std::int64_t index() const noexcept { return static_cast<std::int64_t>(walk_.passed()) - 1; }
+    /// How many frames it holds.
     [[nodiscard]] std::size_t size() const noexcept { return walk_.size(); }
     /// The time of the last frame. A spectator stays some way behind it.
     [[nodiscard]] std::optional<GameTime> newest() const noexcept {
@@ -95,6 +99,7 @@ public:
     }
     /// The replay is live, and no frame lies ahead of the cursor.
     [[nodiscard]] bool waiting() const noexcept { return walk_.waiting(); }
+    /// Counters since construction or reset().
     [[nodiscard]] ReplayCursorStats stats() const noexcept { return stats_; }
 
     /// Goes back to before the first frame at once, undoing nothing. The frames stay.

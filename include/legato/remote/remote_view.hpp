@@ -17,6 +17,7 @@ template <class State, const auto& Rules = rules_of<State>>
 class RemoteView {
 public:
     RemoteView() : RemoteView{RemoteViewOptions{}} {}
+    /// Takes all its memory now.
     explicit RemoteView(const RemoteViewOptions& options,
                         std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : history_{{.capacity = options.capacity}, memory}, glide_(options.smoothing ? 1 : 0, memory), bridge_{memory},
@@ -51,6 +52,7 @@ public:
         if (mode == ReadMode::bridge && bridge_.size() > 0) bridge_.guess(0, *result, time->time, ring(), max_guess_);
         return result;
     }
+    /// The same, in the mode of the view's options.
     [[nodiscard]] std::optional<Sample<State>> sample(const std::optional<RenderTime>& time) const {
         return sample(time, mode_);
     }
@@ -78,6 +80,7 @@ public:
         if (result) count(result->source);
         return result;
     }
+    /// The same, in the mode of the view's options.
     std::optional<Sample<State>> advance(const std::optional<RenderTime>& time) { return advance(time, mode_); }
 
     /// How well it has been guessing, for `RenderClock::advance`. It is `{}` unless the view bridges.

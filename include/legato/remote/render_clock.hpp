@@ -56,6 +56,7 @@ struct RenderClockStats {
 class RenderClock {
 public:
     RenderClock() noexcept : RenderClock{RenderClockOptions{}} {}
+    /// It never allocates.
     explicit RenderClock(const RenderClockOptions& options) noexcept : options_{options} {}
 
     /// Notes that a snapshot stamped `stamp` arrived at `now`, and gives the stamp to push its contents with.
@@ -75,8 +76,10 @@ public:
     /// One that is neither 0 nor from 0.001 to 16 is `invalid`.
     Outcome set_server_speed(LocalTime now, double speed) noexcept;
 
+    /// The delay, the state of the link and the counters, for a net graph.
     [[nodiscard]] RenderClockStats stats() const noexcept;
 
+    /// As they are in force.
     [[nodiscard]] const RenderClockOptions& options() const noexcept { return options_; }
     /// Keeps what the clock has learnt. It slows down to reach a longer delay, and never steps back.
     void set_options(const RenderClockOptions& options) noexcept { options_ = options; }

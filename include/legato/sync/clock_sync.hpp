@@ -11,6 +11,7 @@
 
 namespace legato {
 
+/// Settings of a ClockSync.
 struct ClockSyncOptions {
     /// The greatest drift to believe, in seconds per second, from 0 to 0.1. Quartz clocks differ by less than 0.0001.
     double max_drift = 0.0005;
@@ -42,6 +43,7 @@ struct ClockSyncStats {
 class ClockSync {
 public:
     ClockSync() : ClockSync{ClockSyncOptions{}} {}
+    /// It never allocates.
     explicit ClockSync(const ClockSyncOptions& options);
 
     /// Takes an answer that arrived at `now`. One that took over 10 s is `stale`, and one that took less than no time
@@ -61,8 +63,10 @@ public:
     /// off as a LocalTime can be.
     [[nodiscard]] std::optional<LocalTime> local_time(GameTime time) const noexcept;
 
+    /// What is known of the link, for a net graph.
     [[nodiscard]] ClockSyncStats stats() const noexcept { return stats_; }
 
+    /// As newly made, with the same options.
     void reset() noexcept { *this = ClockSync{options_}; }
 
 private:

@@ -14,6 +14,7 @@
 
 namespace legato {
 
+/// Settings of an InputBuffer.
 struct InputBufferOptions {
     /// The server's ticks. The client's TickPacer must have the same.
     TickRate rate{60};
@@ -31,6 +32,7 @@ enum class InputSource : std::uint8_t {
     idle,     ///< It is `Input{}`: there has been none yet, or none for `max_repeat`.
 };
 
+/// The enumerator's name.
 [[nodiscard]] constexpr const char* to_string(InputSource source) noexcept {
     switch (source) {
     case InputSource::fresh: return "fresh";
@@ -40,10 +42,11 @@ enum class InputSource : std::uint8_t {
     return "unknown";
 }
 
+/// The input that the server runs in one tick.
 template <class Input>
 struct TickInput {
-    Input input{};
-    InputSource source = InputSource::idle;
+    Input input{};                          ///< What to simulate.
+    InputSource source = InputSource::idle; ///< Whether it is the client's own, or stands in for one that is missing.
 };
 
 /// The counters run from construction or reset().
@@ -64,6 +67,7 @@ class InputBuffer {
 
 public:
     InputBuffer() : InputBuffer{InputBufferOptions{}} {}
+    /// Takes all its memory now.
     explicit InputBuffer(const InputBufferOptions& options,
                          std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : rate_{options.rate}, max_repeats_{rate_.tick_at(GameTime{options.max_repeat})}, arrivals_{rate_},
@@ -98,6 +102,7 @@ public:
         ++stats_.premature;
         return Outcome::premature;
     }
+    /// The same, for one input.
     Outcome push(GameTime now, std::int64_t tick, const Input& input) { return push(now, tick, {&input, 1}); }
 
     /// The input to simulate `tick` with. Call it once for each tick, in order. The inputs of skipped ticks are
@@ -126,8 +131,10 @@ public:
     /// What to tell the client's TickPacer: the least early input since the last report. Call it for each snapshot.
     [[nodiscard]] InputReport report(GameTime now) noexcept { return arrivals_.report(now); }
 
+    /// Counters since construction or reset().
     [[nodiscard]] InputBufferStats stats() const noexcept { return stats_; }
 
+    /// As newly made, with the same options.
     void reset() noexcept {
         for (Slot& slot : slots_) slot.tick.reset();
         held_.tick.reset();

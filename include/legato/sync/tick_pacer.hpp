@@ -59,6 +59,7 @@ struct TickPacerStats {
 class TickPacer {
 public:
     TickPacer() : TickPacer{TickPacerOptions{}} {}
+    /// It never allocates.
     explicit TickPacer(const TickPacerOptions& options);
 
     /// Takes a report that arrived at `now`. One about a tick that this client has not run lately is `stale` or
@@ -73,8 +74,10 @@ public:
     /// One that is neither 0 nor from 0.001 to 16 is `invalid`.
     Outcome set_server_speed(LocalTime now, double speed) noexcept;
 
+    /// The lead and the counters, for a net graph.
     [[nodiscard]] TickPacerStats stats() const noexcept;
 
+    /// As they are in force.
     [[nodiscard]] const TickPacerOptions& options() const noexcept { return options_; }
     /// Keeps what the pacer has learnt, and stretches to the new margin. A new `rate` gives ticks other numbers, so the
     /// pacer then waits for a report and jumps, as at the start. Options that are out of range are `invalid`.
