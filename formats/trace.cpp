@@ -16,7 +16,10 @@ constexpr std::size_t head_bytes = std::size_t{64} * 1024;
 constexpr std::array<std::string_view, 4> column_names{"send_ms", "delay_ms", "stamp_ms", "arrival_ms"};
 
 [[noreturn]] void refuse(std::string_view head) {
-    if (const auto motion = find_header(head, std::array<std::string_view, 4>{"x", "y", "tx", "ty"}))
+    const auto names_axes = [](const Header& row) {
+        return (row.has("x") && row.has("y")) || (row.has("tx") && row.has("ty")) ? 1 : 0;
+    };
+    if (const auto motion = find_header(head, names_axes))
         fail(motion->line.number, "this is a motion, not a network trace; give it with --motion");
     if (const auto header = find_header(head, column_names)) {
         fail(header->line.number, fmt::format("the header {} needs both send_ms and delay_ms, or both stamp_ms and "

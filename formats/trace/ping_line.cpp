@@ -32,7 +32,8 @@ bool take_seconds(std::string_view& text, PingLine& line) {
     const bool whole = !has(rest.substr(0, rest.find_first_not_of("0123456789.,")), ".");
     const auto number = take_number(rest);
     const auto unit = number ? unit_of_unix_time(*number) : std::nullopt;
-    if (!unit && !(number && bracket && !whole && rest.starts_with(']'))) return false;
+    const bool is_stamp = unit || (bracket && !whole && rest.starts_with(']'));
+    if (!number || !is_stamp) return false;
     const double scale = in_milliseconds(unit.value_or(TimeUnit::seconds));
     line.printed = {.ms = *number * scale, .resolution = whole ? scale : 0, .absolute = true};
     text = rest;

@@ -215,7 +215,7 @@ TEST(Ping, ALoggerMayAddToEitherEndOfALine) {
     EXPECT_EQ(
         probes_of(reply(1, 2, "eth0 09:00:00 [1700000000.002] ") + reply(2, 2, "eth0 09:00:00 [1700000000.032] ")),
         "0:1 30:1");
-    expect_refusals({{"job: memory=512MB\njob: memory=513MB\n", "not a network trace"}});
+    expect_refusals({{"job x : memory=512MB\njob y : memory=513MB\n", "not a network trace"}});
 }
 
 TEST(Ping, TheSummaryShowsAnOutageAtEitherEnd) {
