@@ -41,10 +41,15 @@ void Bridge::advance(const Reading& now, const Reading& then, const RenderTime& 
     learned_ = first < end ? newest : before;
     GameTime heard = heard_by_clock(time);
     if (time.outlook.horizon <= 0) heard = std::max(heard, std::min(newest, time.time)); // The clock may not know.
+    const float heard_past = seconds_between(*learned_, heard), cap = static_cast<float>(to_seconds(cap_));
+    const bool may_withdraw = waited > Duration::zero() || heard_past >= survey_.patience ||
+                              seconds_between(*learned_, now.time) + survey_.oldest > cap;
     const BridgePass frame{.courses = courses_.data(),
                            .fits = fits_.data(),
                            .poses = poses_.data(),
                            .sources = sources_.data(),
+                           .width = ring.width(),
+                           .eventful = !follows || rewritten || now.row != then.row || may_withdraw,
                            .now = now,
                            .then = follows ? then : Reading{},
                            .rewritten = rewritten,
@@ -52,13 +57,14 @@ void Bridge::advance(const Reading& now, const Reading& then, const RenderTime& 
                            .end_row = end,
                            .learned = *learned_,
                            .aged = seconds_between(before, *learned_),
-                           .heard = seconds_between(*learned_, heard),
+                           .heard = heard_past,
                            .waited = static_cast<float>(to_seconds(waited)),
-                           .cap = static_cast<float>(to_seconds(cap_)),
+                           .cap = cap,
                            .step = GlideStep{add(elapsed, waited)}};
-    const Risks risks = kernels().bridge(frame);
+    const Survey survey = kernels().bridge(frame);
     if (first == end) return;
-    if (risks.weights > 0) risks_.add(risks.sum / risks.weights, risks.weights);
+    survey_ = survey;
+    if (survey.weights > 0) risks_.add(survey.risks / survey.weights, survey.weights);
     risks_.close();
 }
 

@@ -15,8 +15,20 @@ namespace legato::detail::batch::HWY_NAMESPACE {
 
 struct Paces {
     Floats gap, interval, change_share, risk_scale;
-    Mask lapsed;
+    Floats share;          ///< Of this snapshot in the fading sums,
+    Floats surprise_share; ///< and in the surprise.
+
+    [[nodiscard]] HWY_INLINE Mask lapsed() const { return gap > interval * floats(4.5F); }
 };
+
+HWY_INLINE Paces paces_of(Floats gap, Floats last_gap, Floats interval) {
+    return {gap,
+            interval,
+            (interval + interval) / (gap + last_gap),
+            floats(1) / hn::Sqrt(interval * floats(bridging::usual_interval)),
+            hn::Min(gap * floats(1 / bridging::motion_memory), floats(0.25F)),
+            hn::Min(gap * floats(1 / bridging::surprise_memory), floats(0.25F))};
+}
 
 /// SendPace::observe, for the lanes of `mask`.
 HWY_INLINE Paces observe(Part part, CourseTile& course, FitTile& fit, Mask mask, Floats gap) {
@@ -29,8 +41,7 @@ HWY_INLINE Paces observe(Part part, CourseTile& course, FitTile& fit, Mask mask,
     const Floats slowest = part.set(mask, fit.longest, hn::IfThenElse(first, gap, recent));
     part.set(course.patience, hn::Max(interval * floats(2.5F), slowest * floats(1.5F)));
     part.set(mask, fit.gap, gap);
-    return {gap, interval, (interval + interval) / (gap + hn::IfThenElse(first, gap, last_gap)),
-            floats(1) / hn::Sqrt(interval * floats(bridging::usual_interval)), gap > interval * floats(4.5F)};
+    return paces_of(gap, hn::IfThenElse(first, gap, last_gap), interval);
 }
 
 HWY_INLINE Mask is_speed(Floats speed2) {
@@ -50,20 +61,20 @@ HWY_NOINLINE inline void solve(Part part, FieldFit& fit, Mask mask) {
         part.set(mask, *sum, where(hn::And(sound, hn::Abs(part(*sum)) >= floats(bridging::faintest_sum)), part(*sum)));
 }
 
-/// FieldGuess::fit. `share` is that of this snapshot in the fading sums.
-HWY_INLINE void fit_weights(Part part, FieldFit& fit, Mask mask, const Three& mean, Floats gap, Floats share) {
+/// FieldGuess::fit.
+template <class Lanes>
+HWY_INLINE void fit_weights(Part part, FieldFit& fit, Lanes mask, const Three& mean, Floats speed2, Floats moves,
+                            const Paces& pace) {
     const Three velocity = part(fit.velocity), change = part(fit.change);
-    const Floats speed2 = part(fit.speed2), moves = part(fit.moves), old = part(fit.surprise);
     const Three miss = minus(mean, plus_scaled(scaled(velocity, part(fit.keep)), change, part(fit.bend)));
-    const Floats miss2 = dot(miss, miss),
-                 surprise = hn::Min(floats(4) * miss2 / speed2, floats(bridging::worst_surprise));
-    const Floats rate =
-        hn::Max(hn::Min(gap * floats(1 / bridging::surprise_memory), floats(0.25F)), floats(1) / (moves + floats(5)));
+    const Floats miss2 = dot(miss, miss), old = part(fit.surprise);
+    const Floats surprise = hn::Min(floats(4) * miss2 / speed2, floats(bridging::worst_surprise));
+    const Floats rate = hn::Max(pace.surprise_share, floats(1) / (moves + floats(5)));
     part.set(mask, fit.surprise, hn::MulAdd(surprise + floats(1e-9F) - old, rate, old));
 
     // The other lanes keep all of each sum, and add nothing to it.
     const Floats weight = where(mask, floats(1) / hn::MulAdd(miss2, floats(bridging::miss_damping), speed2));
-    const Floats kept = floats(1) - where(mask, share);
+    const Floats kept = floats(1) - where(mask, pace.share);
     part.set(fit.vv, hn::MulAdd(part(fit.vv), kept, dot(velocity, velocity) * weight));
     part.set(fit.vc, hn::MulAdd(part(fit.vc), kept, dot(velocity, change) * weight));
     part.set(fit.cc, hn::MulAdd(part(fit.cc), kept, dot(change, change) * weight));
@@ -71,43 +82,87 @@ HWY_INLINE void fit_weights(Part part, FieldFit& fit, Mask mask, const Three& me
     part.set(fit.cm, hn::MulAdd(part(fit.cm), kept, dot(change, mean) * weight));
 
     const Mask young = moves < floats(16);
-    const Floats unsolved = part(fit.unsolved) + where(hn::AndNot(young, mask), floats(1));
+    const Floats unsolved = part(fit.unsolved) + hn::IfThenZeroElse(young, where(mask, floats(1)));
     const Mask due = unsolved == floats(4);
     part.set(fit.unsolved, hn::IfThenZeroElse(due, unsolved));
-    if (const Mask solves = hn::And(mask, hn::Or(young, due)); any(solves)) solve(part, fit, solves);
+    if (const Mask solves = both(mask, hn::Or(young, due)); any(solves)) solve(part, fit, solves);
 }
 
-/// FieldGuess::learn, for the lanes of `mask`.
-HWY_INLINE void learn(Part part, FieldFit& fit, Mask mask, Three mean, const Paces& pace) {
-    const Three before = part(fit.velocity);
-    const Floats speed2 = dot(mean, mean), last_speed2 = part(fit.last_speed2);
-    const Mask moved = is_speed(speed2), was_moving = dot(before, before) > floats(0);
-    const Mask was_known = part(fit.known) > floats(0), active = hn::And(mask, hn::Or(moved, was_moving));
-    const Floats longer = hn::Min(part(fit.rested) + pace.gap, floats(bridging::longest_rest));
-    part.set(mask, fit.rested, hn::IfThenZeroElse(moved, hn::IfThenElse(was_moving, pace.gap, longer)));
-    part.set(mask, fit.last_speed2, where(moved, speed2));
-    if (!any(active)) return void(part.set(mask, fit.known, floats(1)));
+/// The lanes of `counts` take `mean` as their velocity. Those that also `follow` a known one fit their weights to it.
+/// Gives the change of velocity.
+template <class Lanes>
+HWY_INLINE Three take_move(Part part, FieldFit& fit, Lanes counts, Lanes follow, const Three& mean, Floats speed2,
+                           const Paces& pace) {
+    const Floats moves = part.set(counts, fit.moves, hn::Min(part(fit.moves) + floats(1), floats(1e6F)));
+    const Floats old = part(fit.speed2), share = hn::Max(pace.share, floats(1) / moves);
+    const Floats typical = part.set(counts, fit.speed2, hn::MulAdd(speed2 - old, share, old));
+    if constexpr (std::is_same_v<Lanes, Mask>) follow = hn::And(follow, is_speed(typical));
+    fit_weights(part, fit, follow, mean, typical, moves, pace);
 
-    Floats typical = part(fit.speed2), moves = part(fit.moves);
-    const Floats usual2 =
-        hn::Max(typical * floats(bridging::wild_speed * bridging::wild_speed), last_speed2 * floats(4));
-    const Mask wild = hn::And(moved, hn::And(moves >= floats(4), speed2 > usual2)), counts = hn::AndNot(wild, active);
-    part.set(hn::AndNot(wild, mask), fit.known, floats(1));
-
-    mean = where(moved, mean);
-    moves = part.set(counts, fit.moves, hn::Min(moves + floats(1), floats(1e6F)));
-    const Floats share = hn::Min(pace.gap * floats(1 / bridging::motion_memory), floats(0.25F));
-    typical = part.set(counts, fit.speed2,
-                       hn::MulAdd(where(moved, speed2) - typical, hn::Max(share, floats(1) / moves), typical));
-    const Mask follows = hn::AndNot(pace.lapsed, hn::And(counts, was_known));
-    fit_weights(part, fit, hn::And(follows, is_speed(typical)), mean, pace.gap, share);
-
-    const Three change = scaled(minus(mean, before), pace.change_share);
+    const Three change = scaled(minus(mean, part(fit.velocity)), pace.change_share);
+    part.set(counts, fit.velocity, mean);
     const Floats most = pace.interval * floats(bridging::most_acceleration);
     const Floats most2 = most * most * typical, size2 = dot(change, change);
-    const Floats limit = hn::IfThenElse(size2 > most2, hn::Sqrt(most2 / size2), floats(1));
-    part.set(counts, fit.velocity, mean);
-    part.set(mask, fit.change, where(hn::And(follows, moved), scaled(change, limit)));
+    const Mask sharp = size2 > most2;
+    return any(sharp) ? scaled(change, hn::IfThenElse(sharp, hn::Sqrt(most2 / size2), floats(1))) : change;
+}
+
+struct FieldRisk {
+    Floats risk, weight;
+};
+
+/// Notes what the frames need of a fit that has just learned. Only the lanes that are `guessed` get a reach.
+template <class Lanes>
+HWY_INLINE FieldRisk set_course(Part part, FieldCourse& course, const FieldFit& fit, Lanes mask, Lanes guessed,
+                                const Paces& pace) {
+    const Floats risk = (part(fit.surprise) + floats(bridging::least_surprise)) * pace.risk_scale;
+    const Floats reach =
+        hn::Max(floats(bridging::reach_share) / risk, hn::Max(pace.interval, floats(bridging::least_reach)));
+    part.set(course.next, plus_scaled(scaled(part(fit.velocity), part(fit.keep)), part(fit.change), part(fit.bend)));
+    part.set(mask, course.reach, where(guessed, reach));
+    return {risk, hn::Min(part(fit.moves) * floats(1.0F / 32), floats(1))};
+}
+
+/// FieldGuess::learn, for the lanes of `mask`. Those that were not `sent` are at rest, and are not guessed.
+HWY_NOINLINE inline FieldRisk learn(Part part, FieldCourse& course, FieldFit& fit, Mask mask, Mask sent,
+                                    const Three mean, const Paces& pace) {
+    const Three before = part(fit.velocity);
+    const Floats speed2 = dot(mean, mean);
+    const Floats usual2 = hn::Max(part(fit.speed2) * floats(bridging::wild_speed * bridging::wild_speed),
+                                  part(fit.last_speed2) * floats(4));
+    const Mask moved = is_speed(speed2), was_moving = dot(before, before) > floats(0);
+    const Mask wild = hn::And(moved, hn::And(part(fit.moves) >= floats(4), speed2 > usual2));
+    const Mask active = hn::And(mask, hn::Or(moved, was_moving)), counts = hn::AndNot(wild, active);
+    const Mask follow = hn::AndNot(pace.lapsed(), hn::And(counts, part(fit.known) > floats(0)));
+
+    const Floats longer = hn::Min(part(fit.rested) + pace.gap, floats(bridging::longest_rest));
+    const Floats rested =
+        part.set(mask, fit.rested, hn::IfThenZeroElse(moved, hn::IfThenElse(was_moving, pace.gap, longer)));
+    part.set(mask, fit.last_speed2, where(moved, speed2));
+    part.set(hn::AndNot(wild, mask), fit.known, floats(1));
+    if (any(active)) {
+        const Three change = take_move(part, fit, counts, follow, where(moved, mean), where(moved, speed2), pace);
+        part.set(mask, fit.change, where(hn::And(follow, moved), change));
+    }
+
+    const Mask moving = hn::Or(hn::And(wild, was_moving), hn::AndNot(wild, moved));
+    const FieldRisk found = set_course(part, course, fit, mask, hn::And(sent, moving), pace);
+    return {found.risk, where(rested < floats(bridging::longest_rest), found.weight)};
+}
+
+/// The same for a vector whose lanes were all sent, and have not lapsed. It is short if all of them keep moving.
+HWY_INLINE FieldRisk learn_all(Part part, FieldCourse& course, FieldFit& fit, const Three& mean, const Paces& pace) {
+    const Floats speed2 = dot(mean, mean), typical = part(fit.speed2) * part(fit.known);
+    const Floats usual2 =
+        hn::Min(typical * floats(bridging::wild_speed * bridging::wild_speed), floats(bridging::most_speed2));
+    if (HWY_UNLIKELY(
+            !hn::AllTrue(df, hn::And(speed2 <= usual2, hn::Min(speed2, typical) >= floats(bridging::least_speed2)))))
+        return learn(part, course, fit, hn::FirstN(df, lanes), hn::FirstN(df, lanes), mean, pace);
+
+    part.set(fit.rested, floats(0));
+    part.set(fit.last_speed2, speed2);
+    part.set(fit.change, take_move(part, fit, EveryLane{}, EveryLane{}, mean, speed2, pace));
+    return set_course(part, course, fit, EveryLane{}, EveryLane{}, pace);
 }
 
 HWY_INLINE void forget_velocity(Part part, FieldCourse& course, FieldFit& fit, Mask mask) {
@@ -118,29 +173,12 @@ HWY_INLINE void forget_velocity(Part part, FieldCourse& course, FieldFit& fit, M
     part.set(mask, course.reach, zero);
 }
 
-struct FieldRisk {
-    Floats risk, weight;
-};
-
-/// Notes what the frames need of a fit that has just learned. A lane that is `at_rest` is not guessed.
-HWY_INLINE FieldRisk set_course(Part part, FieldCourse& course, const FieldFit& fit, Mask mask, Mask at_rest,
-                                const Paces& pace) {
-    const Three velocity = part(fit.velocity);
-    const Floats risk = (part(fit.surprise) + floats(bridging::least_surprise)) * pace.risk_scale;
-    const Floats reach =
-        hn::Max(floats(bridging::reach_share) / risk, hn::Max(pace.interval, floats(bridging::least_reach)));
-    part.set(course.next, plus_scaled(scaled(velocity, part(fit.keep)), part(fit.change), part(fit.bend)));
-    part.set(mask, course.reach, where(hn::AndNot(at_rest, dot(velocity, velocity) > floats(0)), reach));
-    const Floats weight = hn::Min(part(fit.moves) * floats(1.0F / 32), floats(1));
-    return {risk, where(part(fit.rested) < floats(bridging::longest_rest), weight)};
-}
-
 /// FieldGuess::way, up to the reach. It is zero where `ahead` is.
 HWY_INLINE Three way(Part part, const FieldCourse& course, const FieldFit& fit, Floats ahead, Floats interval) {
     ahead = hn::Min(ahead, part(course.reach));
     const Three next = part(course.next);
     const Mask further = ahead > interval;
-    if (!any(further)) return scaled(next, ahead);
+    if (HWY_LIKELY(!any(further))) return scaled(next, ahead);
 
     const Floats keep = part(fit.keep), more = ahead / interval - floats(1), lost = (floats(1) - keep) * more;
     const Floats share = more * interval / (floats(2) + lost);
@@ -154,13 +192,14 @@ HWY_INLINE void begin_glide(Part part, FieldCourse& course, Mask mask, const Thr
     const Floats size2 = dot(offset, offset);
     const Mask sound = hn::And(speed2 >= floats(bridging::least_speed2), size2 <= floats(bridging::most_speed2));
     const Mask glides = hn::And(sound, hn::And(size2 > speed2 * floats(1e-12F), size2 <= speed2 * floats(1e4F)));
-    const Floats size = hn::Sqrt(size2 / speed2);
-    part.set(mask, course.glide_size, where(glides, size));
-    part.set(mask, course.glide_direction, where(glides, scaled(offset, floats(1) / size)));
+    const Floats length = hn::Sqrt(size2), speed = hn::Sqrt(speed2);
+    part.set(mask, course.glide_size, where(glides, length / speed));
+    part.set(mask, course.glide_direction, where(glides, scaled(offset, speed / length)));
 }
 
 /// FieldGlide::advance for the lanes that go on, and `stop` for the rest. It adds what is left to `offset`.
-HWY_INLINE Three glide(Part part, FieldCourse& course, Mask goes_on, const GlideStep& step, const Three& offset) {
+template <class Lanes>
+HWY_INLINE Three glide(Part part, FieldCourse& course, Lanes goes_on, const GlideStep& step, const Three& offset) {
     const Floats size = where(goes_on, part(course.glide_size));
     const Floats gone = hn::MulAdd(hn::Max(size - floats(bridging::rush_beyond), floats(0)), floats(step.rush),
                                    hn::Min(line(size, step.least, step.fade), floats(step.most)));

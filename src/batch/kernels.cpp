@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numbers>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "batch/kernels.cpp"

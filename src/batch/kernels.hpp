@@ -98,6 +98,10 @@ struct BridgePass {
     Tile* poses = nullptr; ///< Those of the last frame, which this one replaces. So are `sources`.
     Source* sources = nullptr;
 
+    std::size_t width = 0; ///< The slots, rounded up to whole tiles.
+    /// Even with nothing to learn, a glide may have to begin or end. In most frames none does.
+    bool eventful = false;
+
     Reading now;
     Reading then;           ///< At the last frame's time. It has no ring unless this frame follows smoothly on that.
     bool rewritten = false; ///< The ring has changed since, in some other way than by newer rows.
@@ -110,11 +114,6 @@ struct BridgePass {
     GlideStep step;
 };
 
-/// The weighted sum of the entities' risks.
-struct Risks {
-    float sum = 0, weights = 0;
-};
-
 struct Kernels {
     const char* target;
     /// Writes pushed poses into a row.
@@ -124,8 +123,8 @@ struct Kernels {
     void (*sample_poses)(const Reading& reading, const PoseSpan& out);
     void (*sample_columns)(const Reading& reading, const PoseColumns& out);
     void (*sample_matrices)(const Reading& reading, const MatrixSpan& out);
-    /// Draws a frame of bridging. It gives no risks unless it had rows to learn from.
-    Risks (*bridge)(const BridgePass& frame);
+    /// Draws a frame of bridging. The survey is of use only if it had rows to learn from.
+    Survey (*bridge)(const BridgePass& frame);
 };
 
 /// The kernels for the best target of this machine.

@@ -27,6 +27,15 @@ HWY_INLINE Floats dot(const Three& a, const Three& b) { return hn::MulAdd(a.x, b
 /// Zero in the other lanes, whatever they held.
 HWY_INLINE Floats where(Mask mask, Floats value) { return hn::IfThenElseZero(mask, value); }
 HWY_INLINE Three where(Mask mask, const Three& a) { return {where(mask, a.x), where(mask, a.y), where(mask, a.z)}; }
+/// Stands in for a mask that is known to be all true, so that the usual case compiles to no blends.
+struct EveryLane {};
+template <class Value>
+HWY_INLINE Value where(EveryLane /*mask*/, const Value& value) {
+    return value;
+}
+HWY_INLINE Mask both(EveryLane /*a*/, Mask b) { return b; }
+HWY_INLINE Mask both(Mask a, Mask b) { return hn::And(a, b); }
+
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(df, mask); }
 
 HWY_INLINE Three way_between(const Poses& from, const Poses& to) {
@@ -44,15 +53,14 @@ HWY_INLINE Three turn_between(const Four& from, const Four& to) {
 
 /// The series of cosine and sine, for up to 80 degrees.
 HWY_INLINE Four small_rotation(const Three& turn, Floats angle2) {
-    const auto series = [angle2](float a, float b, float c, float d) HWY_ATTR {
-        return hn::MulAdd(angle2, hn::MulAdd(angle2, line(angle2, c, d), floats(b)), floats(a));
-    };
-    const Floats scale = series(0.5F, -1.0F / 48, 1.0F / 3840, -1.0F / 645120);
-    return {turn.x * scale, turn.y * scale, turn.z * scale, series(1, -1.0F / 8, 1.0F / 384, -1.0F / 46080)};
+    const Floats angle4 = angle2 * angle2;
+    const Floats scale = hn::MulAdd(angle4, line(angle2, 1.0F / 3840, -1.0F / 645120), line(angle2, 0.5F, -1.0F / 48));
+    const Floats cosine = hn::MulAdd(angle4, line(angle2, 1.0F / 384, -1.0F / 46080), line(angle2, 1, -1.0F / 8));
+    return {turn.x * scale, turn.y * scale, turn.z * scale, cosine};
 }
 
 /// Takes whole turns off, and doubles a quarter of the rest twice.
-HWY_NOINLINE inline Four large_rotation(const Three& turn) {
+HWY_NOINLINE inline Four large_rotation(const Three turn) {
     constexpr float pi = std::numbers::pi_v<float>;
     const Floats angle = hn::Sqrt(hn::Max(dot(turn, turn), floats(1e-20F)));
     const Floats rest = hn::NegMulAdd(hn::Round(angle * floats(0.5F / pi)), floats(2 * pi), angle);
@@ -97,6 +105,12 @@ struct Part {
     HWY_INLINE void set(Column& column, Floats value) const { hn::Store(value, df, column.values.data() + first); }
     HWY_INLINE void set(Columns& columns, const Three& value) const {
         set(columns[0], value.x), set(columns[1], value.y), set(columns[2], value.z);
+    }
+
+    template <class To, class Value>
+    HWY_INLINE Value set(EveryLane /*mask*/, To& to, const Value& value) const {
+        set(to, value);
+        return value;
     }
 
     /// Changes only the lanes of `mask`, and gives what all of them then hold.

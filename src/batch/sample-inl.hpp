@@ -47,7 +47,8 @@ public:
         : ring_{*reading.ring}, time_{reading.time}, slot_count_{ring_.slot_count()}, next_{reading.row + 1},
           end_{reading.verbatim == Source::none ? ring_.size() : next_}, from_{ring_.cells(reading.row)},
           to_{next_ < end_ ? ring_.cells(next_) : from_}, verbatim_{reading.verbatim},
-          despawned_until_{reading.despawned_until}, since_{nanoseconds(ring_[reading.row].stamp, time_)},
+          despawned_until_{reading.despawned_until}, past_newest_{time_ > ring_.newest() && !despawned_until_},
+          since_{nanoseconds(ring_[reading.row].stamp, time_)},
           share_{next_ < end_ ? share(since_, nanoseconds(time_, ring_[next_].stamp)) : floats(0)} {}
 
     /// Whether every lane blends from the row before the time into the row after it.
@@ -98,6 +99,17 @@ public:
         return {select(alive, end, nothing().poses), select(alive, sources, all(Source::none))};
     }
 
+    /// Whether every lane is alive and past the newest row.
+    [[nodiscard]] HWY_INLINE bool all_held(std::size_t slot) const {
+        return past_newest_ && hn::AllTrue(df, lacks(load_flags(from_.flags + slot), flag::dead));
+    }
+
+    /// The short way, for such lanes.
+    [[nodiscard]] HWY_INLINE Drawn held(std::size_t slot) const {
+        prefetch_ahead(from_, slot, slot_count_);
+        return {load_poses(from_.pose(slot)), all(Source::held)};
+    }
+
     [[nodiscard]] HWY_INLINE Drawn draw(std::size_t slot) const {
         return next_ < end_ && in_step(slot) ? together(slot) : lane_by_lane(slot);
     }
@@ -109,6 +121,7 @@ private:
     ConstCells from_, to_;
     Source verbatim_;
     std::optional<GameTime> despawned_until_;
+    bool past_newest_;
     Floats since_, share_;
 };
 

@@ -23,11 +23,11 @@ struct Mover {
 };
 
 /// Some cruise, some dodge, some only turn. They stop and start, and now and then teleport. Tells whether it changed.
-bool move(Mover& mover, sim::Random& random) {
+bool move(Mover& mover, sim::Random& random, bool calm) {
     const auto any = [&](double size) { return static_cast<float>(random.uniform(-size, size)); };
-    if (random.chance(mover.slot % 3 == 0 ? 0.3 : 0.03)) {
-        const bool stops = random.chance(0.3);
-        mover.velocity = stops || mover.slot % 7 == 1 ? Vec3{} : Vec3{any(1), any(1), any(1)};
+    if (random.chance(mover.slot % 3 == 0 || (calm && mover.turning == 0) ? 0.3 : 0.03)) {
+        const bool stops = random.chance(calm ? 0.01 : 0.3);
+        mover.velocity = stops || mover.slot == 9 ? Vec3{} : Vec3{any(1), any(1), any(1)};
         mover.turning = stops ? 0 : random.uniform(-1, 1) * (mover.slot % 4 == 0 ? 70 : 10);
     }
     if (mover.turning == 0) return false;
@@ -49,7 +49,7 @@ Frame drawn_by(const PoseBatch& batch) {
 /// A batch and a scene on one clock, behind a link that loses packets and stalls.
 class Twins {
 public:
-    explicit Twins(std::uint64_t seed) : random_{seed}, deltas_{seed % 2 == 0} {
+    explicit Twins(std::uint64_t seed) : random_{seed}, deltas_{seed % 2 == 0}, calm_{seed > 4} {
         for (std::size_t slot = 0; slot < crowd_size; ++slot) movers_[slot].slot = slot;
     }
 
@@ -76,11 +76,11 @@ private:
     void send(LocalTime now, std::int64_t tick) {
         std::vector<Mover> packet;
         for (Mover& mover : movers_) {
-            unsent_[mover.slot] |= move(mover, random_) || tick == 0;
-            const bool due = mover.slot % 5 != 2 || tick % 3 == 0; // The rest are sent more rarely.
+            unsent_[mover.slot] |= move(mover, random_, calm_) || tick == 0;
+            const bool due = calm_ || mover.slot % 5 != 2 || tick % 3 == 0; // The rest are sent more rarely.
             if (deltas_ ? unsent_[mover.slot] : due) packet.push_back(mover);
         }
-        if (tick > 0 && (random_.chance(0.1) || tick % 100 > 92)) return;
+        if (tick > 0 && (random_.chance(calm_ ? 0 : 0.1) || tick % 100 > 92)) return;
 
         const Stamp stamp = clock_.observe(now, ms(50 * tick)).value();
         const Absent absent = deltas_ && tick > 0 ? Absent::unchanged_since(acked_) : Absent::not_sent();
@@ -106,6 +106,7 @@ private:
 
     sim::Random random_;
     bool deltas_;
+    bool calm_; ///< Little is lost, none is sent rarely, and few stop, so whole vectors take the short paths.
     std::array<Mover, crowd_size> movers_{};
     std::array<bool, crowd_size> unsent_{};
     GameTime acked_{};
@@ -116,7 +117,7 @@ private:
 
 TEST(PoseBatchBridge, DrawsWhatASceneDraws) {
     on_every_target([] {
-        for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+        for (std::uint64_t seed = 1; seed <= 6; ++seed) {
             SCOPED_TRACE(seed);
             Twins{seed}.play();
         }

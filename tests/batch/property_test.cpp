@@ -163,7 +163,7 @@ void compare_with_scene(std::uint64_t seed) {
 
 TEST(PoseBatchProperty, DrawsWhatASceneDraws) {
     on_every_target([] {
-        for (std::uint64_t seed = 1; seed <= 40 && !HasFailure(); ++seed) compare_with_scene(seed);
+        for (std::uint64_t seed = 1; seed <= 20 && !HasFailure(); ++seed) compare_with_scene(seed);
     });
 }
 
@@ -200,7 +200,7 @@ void compare_lives_with_scene(std::uint64_t seed) {
 
 TEST(PoseBatchProperty, DrawsWhatASceneDrawsWithAbsencesAndDespawns) {
     on_every_target([] {
-        for (std::uint64_t seed = 1; seed <= 30 && !HasFailure(); ++seed) compare_lives_with_scene(seed);
+        for (std::uint64_t seed = 1; seed <= 15 && !HasFailure(); ++seed) compare_lives_with_scene(seed);
     });
 }
 

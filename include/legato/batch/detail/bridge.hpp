@@ -56,6 +56,13 @@ struct FitTile {
     FieldFit position, rotation;
 };
 
+/// What learning found of all the slots together.
+struct Survey {
+    float risks = 0, weights = 0; ///< The weighted sum of their risks, and the sum of the weights.
+    float oldest = 0;             ///< The greatest age of one that is guessed.
+    float patience = 1e9F;        ///< How far the link may go on before one of those is no longer sent.
+};
+
 struct Reading;
 
 /// The memory of bridging, and the frame that it drew last. Without that mode, it holds nothing.
@@ -86,6 +93,7 @@ private:
     std::pmr::vector<Tile> poses_;
     std::pmr::vector<Source> sources_;
 
+    Survey survey_;
     RiskPool risks_;
     GameTime changed_from_ = never;
     std::optional<GameTime> learned_; ///< The stamp from which ages count back.
