@@ -31,7 +31,10 @@ struct Crowd {
             batch.push(*stamp, {units, &Unit::position, &Unit::rotation}, {.slots = {units, &Unit::slot}});
     }
 
-    void on_frame(legato::LocalTime now) { batch.sample_matrices(clock.advance(now), models); }
+    void on_frame(legato::LocalTime now) {
+        batch.advance(clock.advance(now));
+        batch.draw_matrices(models);
+    }
 };
 // [/crowd]
 
@@ -46,15 +49,38 @@ bool crowd_moves() {
     return x > 1.7F && x <= 2 && crowd.models[8] == glm::mat4{0};
 }
 
-bool jobs_draw(const legato::PoseBatch& batch, legato::RenderTime time) {
+bool crowd_bridges() {
+    std::vector<glm::mat4> models(1);
+    // [bridge]
+    legato::RenderClock clock;
+    legato::PoseBatch batch{{.max_entities = 10'000, .mode = legato::ReadMode::bridge}};
+
+    const auto on_frame = [&](legato::LocalTime now) {
+        batch.advance(clock.advance(now, batch.foresight()));
+        batch.draw_matrices(models);
+    };
+    // [/bridge]
+    for (auto time = 0ms; time <= 2050ms; time += 10ms) {
+        const std::vector<Unit> units{{0, {static_cast<float>(time.count()) / 1000, 0, 0}, {1, 0, 0, 0}}};
+        const legato::LocalTime now{time};
+        if (time % 50ms == 0ms && time < 1900ms) // Then the link stalls.
+            if (const auto stamp = clock.observe(now, legato::GameTime{time}))
+                batch.push(*stamp, {units, &Unit::position, &Unit::rotation});
+        on_frame(now);
+    }
+    return models[0][3].x > 1.9F;
+}
+
+bool jobs_draw(legato::PoseBatch& batch, legato::RenderTime time) {
     // [jobs]
     std::vector<legato::Pose> poses(batch.size());
     std::vector<legato::Source> sources(batch.size());
 
     const auto job = [&](std::size_t first, std::size_t count) {
-        batch.sample(time, std::span{poses}.subspan(first, count),
-                     {.first = first, .sources = std::span{sources}.subspan(first, count)});
+        batch.draw(std::span{poses}.subspan(first, count),
+                   {.first = first, .sources = std::span{sources}.subspan(first, count)});
     };
+    batch.advance(time);
     std::thread other{job, std::size_t{0}, std::size_t{512}};
     job(512, batch.size() - 512);
     other.join();
@@ -78,4 +104,4 @@ bool deltas_are_drawn() {
 
 } // namespace
 
-int main() { return crowd_moves() && deltas_are_drawn() ? 0 : 1; }
+int main() { return crowd_moves() && crowd_bridges() && deltas_are_drawn() ? 0 : 1; }
