@@ -15,12 +15,13 @@ struct NoContext {
 
 /// What a state from the server did to a prediction.
 struct Correction {
-    Outcome outcome = Outcome::added;
-    bool moved = false;        ///< The present state changed, in a field that blends.
-    std::int32_t replayed = 0; ///< Steps that were run again.
-    double distance = 0;       ///< How far the present state moved. It is 0 unless the rules have `measured_by`.
+    Outcome outcome = Outcome::added; ///< Whether the state was taken.
+    bool moved = false;               ///< The present state changed, in a field that blends.
+    std::int32_t replayed = 0;        ///< Steps that were run again.
+    double distance = 0;              ///< How far the present state moved. It is 0 unless the rules have `measured_by`.
 };
 
+/// Counters of a Predictor or a HeldInputPredictor, since construction or reset().
 struct PredictionStats {
     std::uint64_t accepted = 0;    ///< States from the server that were taken.
     std::uint64_t refused = 0;     ///< Those that were not.
@@ -28,8 +29,8 @@ struct PredictionStats {
     std::uint64_t corrections = 0; ///< Those that moved the present state.
     std::uint64_t overflows = 0;   ///< Inputs forgotten while still needed. If this rises, so should `capacity`.
     double last_distance = 0;      ///< Of the latest correction.
-    double max_distance = 0;
-    double total_distance = 0;
+    double max_distance = 0;       ///< Of the longest.
+    double total_distance = 0;     ///< Of all of them together.
 };
 
 namespace detail {

@@ -8,6 +8,7 @@
 
 namespace legato {
 
+/// Settings of a FixedStep.
 struct FixedStepOptions {
     /// Client and server must use the same.
     TickRate rate{60};
@@ -25,6 +26,7 @@ struct DueTicks : TickRange {
     Duration dropped{}; ///< The part of the frame that was over `max_frame`.
 };
 
+/// Counters of a FixedStep, since construction or reset().
 struct FixedStepStats {
     std::uint64_t ticks = 0;  ///< Handed out.
     std::uint64_t stalls = 0; ///< Frames that were over `max_frame`.
@@ -37,7 +39,9 @@ struct FixedStepStats {
 ///     draw(pair.sample(step.alpha()));
 class FixedStep {
 public:
+    /// At 60 Hz.
     FixedStep() = default;
+    /// Options that are out of range fail an assertion.
     explicit FixedStep(const FixedStepOptions& options);
 
     /// Once a frame, with the frame's length. Negative time counts as none. The first tick ever is 1.
@@ -58,10 +62,14 @@ public:
     /// The present on the ticks' timeline: the start of `tick()`, plus what has passed of it. On a server, this is
     /// the `now` of an InputBuffer or a LagCompensator.
     [[nodiscard]] GameTime time() const noexcept;
+    /// As last set. It starts at 1.
     [[nodiscard]] double speed() const noexcept { return speed_; }
+    /// As it was made with.
     [[nodiscard]] TickRate rate() const noexcept { return options_.rate; }
+    /// Counters since the start.
     [[nodiscard]] FixedStepStats stats() const noexcept { return stats_; }
 
+    /// As newly made, with the same options.
     void reset() noexcept { *this = FixedStep{options_}; }
 
 private:

@@ -13,6 +13,7 @@
 
 namespace legato {
 
+/// Settings of a HeldInputPredictor.
 struct HeldInputPredictorOptions {
     /// The share of the error that one sample removes, clamped to [0, 1]. More samples thus correct faster.
     /// Take 1 if the client's rule and inputs are exact, and less the noisier the samples are.
@@ -47,7 +48,9 @@ struct HeldStep {
 template <class State, class Input, auto Move, class Context = NoContext, const auto& Rules = rules_of<State>>
 class HeldInputPredictor {
 public:
+    /// With the default options.
     HeldInputPredictor() : HeldInputPredictor{HeldInputPredictorOptions{}} {}
+    /// Takes all its memory now.
     explicit HeldInputPredictor(const HeldInputPredictorOptions& options,
                                 std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : options_{options}, log_{options.capacity, memory} {
@@ -106,20 +109,25 @@ public:
 
     /// The prediction for `time()`. Game logic reads this one.
     [[nodiscard]] const State& state() const noexcept { return state_; }
+    /// The one that is held.
     [[nodiscard]] const Input& input() const noexcept { return input_; }
     /// Nothing before the first frame or sample.
     [[nodiscard]] std::optional<GameTime> time() const noexcept { return time_; }
+    /// Whether what is drawn is still gliding after a correction.
     [[nodiscard]] bool easing() const noexcept { return glide_.easing(); }
+    /// Figures for a net graph.
     [[nodiscard]] PredictionStats stats() const noexcept { return stats_; }
 
     /// What the rule reads besides the input. Replays use the newest, and `HeldStep::time` to look into its past.
     [[nodiscard]] const Context& context() const noexcept { return context_; }
+    /// The context from now on. It causes no replay by itself.
     void set_context(const Context& context) { context_ = context; }
 
     /// While inactive (dead, stunned), the rule does not run, and each sample is taken whole.
     void set_active(bool active) noexcept {
         if (std::exchange(active_, active) != active) log_.cut();
     }
+    /// As last set. It starts true.
     [[nodiscard]] bool active() const noexcept { return active_; }
 
     /// Moves at once. The input stays. Samples from before now are `stale`, so none can undo it.

@@ -15,26 +15,29 @@
 
 namespace legato {
 
+/// Settings of a Predictor.
 struct PredictorOptions {
     /// Unacknowledged inputs kept, from 1 to 65,536: the tick rate times the worst round trip. With too few, acks
     /// come too late to be replayed, and are `stale`.
     std::size_t capacity = 256;
+    /// How corrections are hidden.
     SmoothingOptions smoothing{};
 };
 
 /// What a Predictor's rule may take as its last argument.
 struct PredictorStep {
+    /// The tick that is being run.
     std::int64_t tick = 0;
-    /// This is no first run of a fresh input, so what happens in it may have been played already. A
-    /// replay can also bring something new: TickEvents sorts that out.
+    /// The tick is being run again, or was skipped and is being filled in. Its effects may have been played already,
+    /// or may be new: push them to a TickEvents, which plays each once.
     bool replay = false;
 };
 
 /// The inputs that the server has not acknowledged, oldest first. `inputs[i]` is for tick `first_tick + i`.
 template <class Input>
 struct PendingInputs {
-    std::int64_t first_tick = 0;
-    std::span<const Input> inputs{};
+    std::int64_t first_tick = 0;     ///< Of the oldest.
+    std::span<const Input> inputs{}; ///< One for each tick.
 
     /// The newest `count` of them, for a packet of limited size.
     [[nodiscard]] constexpr PendingInputs newest(std::size_t count) const noexcept {
@@ -56,7 +59,9 @@ class Predictor {
     static_assert(!std::is_same_v<Input, bool>, "legato: inputs are given as a span, so wrap a bool in a struct");
 
 public:
+    /// With the default options.
     Predictor() : Predictor{PredictorOptions{}} {}
+    /// Takes all its memory now.
     explicit Predictor(const PredictorOptions& options,
                        std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : smoothing_{detail::checked_smoothing(options.smoothing, detail::measurable<State, Rules>)},
@@ -122,7 +127,9 @@ public:
     }
     /// The newest tick that the server has acknowledged, if any.
     [[nodiscard]] std::optional<std::int64_t> acknowledged() const noexcept { return acked_; }
+    /// Whether what is drawn is still gliding after a correction.
     [[nodiscard]] bool easing() const noexcept { return glide_.easing(); }
+    /// Figures for a net graph.
     [[nodiscard]] PredictionStats stats() const noexcept { return stats_; }
 
     /// What the rule reads besides the input. Replays use the newest.
@@ -140,6 +147,7 @@ public:
     /// While inactive (dead, stunned), the state follows the server alone. Inputs are not applied, but they are still
     /// pending, since the server may be active again by the time that they arrive.
     void set_active(bool active) noexcept { outdated_ |= std::exchange(active_, active) != active; }
+    /// As last set. It starts true.
     [[nodiscard]] bool active() const noexcept { return active_; }
 
     /// Moves at once and drops the pending inputs. Acks for the ticks so far are `stale`, so none can undo it.

@@ -13,7 +13,7 @@ template <const auto& Rules, class State>
 [[nodiscard]] constexpr State between_ticks(const State& previous, const State& current, double alpha,
                                             Duration span = {}) {
     if (alpha >= 1 || is_cut<Rules>(previous, current)) return current;
-    State result = blend<State, Rules>(previous, current, unit(alpha), span);
+    auto result = blend<State, Rules>(previous, current, unit(alpha), span);
     copy_cut<Rules>(result, current, previous, current);
     return result;
 }
@@ -25,7 +25,9 @@ template <const auto& Rules, class State>
 template <class State, const auto& Rules = rules_of<State>>
 class TickPair {
 public:
+    /// Stands at `State{}`.
     TickPair() = default;
+    /// Stands at `state`.
     explicit TickPair(const State& state) : previous_{state}, current_{state} {}
 
     /// After each tick. After a rollback, push each tick that is run again, so that both are redone.
@@ -34,7 +36,9 @@ public:
     /// What to draw at `FixedStep::alpha()`, which is clamped to [0, 1].
     [[nodiscard]] State sample(double alpha) const { return detail::between_ticks<Rules>(previous_, current_, alpha); }
 
+    /// The state after the tick before the last.
     [[nodiscard]] const State& previous() const noexcept { return previous_; }
+    /// The state after the last tick.
     [[nodiscard]] const State& current() const noexcept { return current_; }
 
     /// Stands at `state`: for a spawn, a teleport, or the start of a rollback.
