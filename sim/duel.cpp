@@ -2,7 +2,7 @@
 
 #include "sim/random.hpp"
 
-#include <legato/rollback/peers.hpp>
+#include <legato/rollback/rollback.hpp>
 
 #include <algorithm>
 #include <cmath>

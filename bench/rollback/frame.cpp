@@ -1,6 +1,6 @@
 // legato's own part of a frame between two peers, beside a game's part: its world is copied for each load and save.
 
-#include <legato/rollback/peers.hpp>
+#include <legato/rollback/rollback.hpp>
 
 #include <benchmark/benchmark.h>
 

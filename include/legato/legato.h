@@ -1210,7 +1210,7 @@ typedef struct legato_world_predictor_stats {
     uint64_t premature;     ///< Refused as too far ahead.
     uint64_t invalid;       ///< Refused as senseless, or for a NaN.
     uint64_t disagreements; ///< Verdicts against the prediction.
-    uint64_t replays;       ///< Frames that went back to a snapshot.
+    uint64_t rollbacks;     ///< Frames that went back to a snapshot.
     uint64_t replayed;      ///< Ticks that were run again in them.
     uint64_t stalls;        ///< Frames in which the world waited at `max_replay`.
     int64_t ahead;          ///< Ticks from the newest snapshot to the world.
@@ -1602,6 +1602,10 @@ legato_outcome legato_tick_events_push(legato_tick_events* events, int64_t tick,
 
 /// Once a frame, after the plan's steps.
 legato_due_events legato_tick_events_advance(legato_tick_events* events, const legato_plan* plan);
+
+/// With a server: the pushes that follow are all of its events in these ticks, which end at a snapshot's. What else
+/// was predicted in them is undone.
+void legato_tick_events_begin_snapshot(legato_tick_events* events, int64_t first_tick, int64_t tick_count);
 
 /// For a `legato_predictor`, which gives no plan: call this at the top of its `move`.
 void legato_tick_events_begin_tick(legato_tick_events* events, int64_t tick);

@@ -5,12 +5,14 @@
 
 #include <cmath>
 #include <map>
+#include <tuple>
 #include <vector>
 
 using namespace std::chrono_literals;
 
 namespace {
 
+// [types]
 struct Body {
     float x = 0;
 };
@@ -32,6 +34,7 @@ struct Snapshot {
     Input rival_input{};
     legato::InputReport report{};
 };
+// [/types]
 
 constexpr std::size_t me = 0, rival = 1;
 
@@ -93,7 +96,73 @@ bool replays_only_what_differs() {
     }
     // [/judge]
     client.frame(legato::LocalTime{17ms}, {1});
-    return predictor.stats().replays == 0 && sent == 2 && screen[1] > 14;
+    return predictor.stats().rollbacks == 0 && sent == 2 && screen[1] > 14;
+}
+
+// [parts]
+struct PartialSnapshots {
+    std::map<std::int64_t, World> parts; // Those that a replay may still pass.
+    bool rewound = false;
+
+    void receive(Client& client, const Snapshot& snapshot) {
+        parts[snapshot.tick] = snapshot.world;
+        if (rewound) return;
+        if (const auto slot = client.predictor.reconcile(snapshot.tick)) {
+            apply(snapshot.tick, client.saved[*slot]);
+            rewound = true;
+        }
+    }
+
+    // In each step, between `simulate` and the save.
+    void apply(std::int64_t tick, World& world) const {
+        if (const auto part = parts.find(tick); part != parts.end())
+            for (const auto& [id, body] : part->second.bodies) world.bodies[id] = body;
+    }
+
+    void end_frame(std::int64_t confirmed) {
+        parts.erase(parts.begin(), parts.upper_bound(confirmed));
+        rewound = false;
+    }
+};
+// [/parts]
+
+bool takes_two_partial_snapshots_in_a_frame() {
+    Client client;
+    PartialSnapshots partial;
+    const auto frame = [&](legato::TickRange ticks) {
+        const auto plan = client.predictor.advance(legato::Pace{.ticks = ticks});
+        for (const auto& step : plan.steps) {
+            if (step.load) client.world = client.saved[*step.load];
+            if (step.run) simulate(client.world, step.inputs);
+            partial.apply(step.tick, client.world);
+            if (step.save) client.saved[*step.save] = client.world;
+        }
+        partial.end_frame(plan.confirmed);
+    };
+    partial.receive(client, {0, {{{0, {}}, {1, {}}}}});
+    frame({1, 8});
+    partial.receive(client, {3, {{{0, {5}}}}});
+    partial.receive(client, {4, {{{1, {7}}}}});
+    frame({9, 2});
+    partial.receive(client, {5, {}});
+    frame({11, 2});
+    return client.world.bodies[0].x == 5 && client.world.bodies[1].x == 7;
+}
+
+bool takes_the_servers_sounds() {
+    legato::TickEvents<char> sounds;
+    sounds.push(98, 1, 'a');
+    sounds.advance({95, 10}, 94);
+    const struct {
+        std::int64_t tick;
+        std::vector<std::tuple<std::int64_t, std::uint64_t, char>> sounds;
+    } snapshot{100, {{99, 2, 'b'}}};
+    // [told]
+    sounds.begin_snapshot({snapshot.tick - 29, 30}); // Each snapshot repeats the sounds of 30 ticks.
+    for (const auto& [tick, key, sound] : snapshot.sounds) sounds.push(tick, key, sound);
+    // [/told]
+    sounds.advance({101, 5}, 100);
+    return sounds.events().size() == 2 && sounds.events()[0].undone && sounds.events()[1].late;
 }
 
 bool hands_a_rocket_over() {
@@ -124,4 +193,9 @@ bool hands_a_rocket_over() {
 
 } // namespace
 
-int main() { return replays_only_what_differs() && hands_a_rocket_over() ? 0 : 1; }
+int main() {
+    return replays_only_what_differs() && takes_two_partial_snapshots_in_a_frame() && takes_the_servers_sounds() &&
+                   hands_a_rocket_over()
+               ? 0
+               : 1;
+}

@@ -49,7 +49,7 @@ struct Game {
     std::size_t me, peer; // 0 and 1 on one machine, 1 and 0 on the other.
     legato::Rollback<Input> match{{.players = 2, .self = me, .input_delay = 2}};
     World world{};
-    std::vector<World> saved{match.slot_count()};
+    std::vector<World> saved = std::vector<World>(match.slot_count());
 
     void receive(legato::LocalTime now, const Packet& packet) {
         match.observe(now, peer, packet.report);
@@ -134,9 +134,10 @@ void a_sound_under_the_sync_test() {
         const auto plan = match.advance(now);
         for (const auto& step : plan.steps) {
             take(step);
+            if (!step.run) continue;
             for (const auto& [key, sound] : world.sounds) sounds.push(step.tick, key, sound); // In replays too.
         }
-        sounds.advance(plan.ticks, plan.confirmed);
+        sounds.advance(plan);
         for (const auto& due : sounds.events()) due.undone ? stop(due.key) : play(due.key, due.event);
         // [/effects]
     }

@@ -2,7 +2,7 @@
 
 #include "plan.hpp"
 
-#include <legato/rollback/peers.hpp>
+#include <legato/rollback/rollback.hpp>
 #include <legato/rollback/spectator.hpp>
 
 using namespace legato;

@@ -65,6 +65,10 @@ legato_due_events legato_tick_events_advance(legato_tick_events* events, const l
                            : events->advance({plan->first_tick, plan->tick_count}, &plan->confirmed);
 }
 
+void legato_tick_events_begin_snapshot(legato_tick_events* events, int64_t first_tick, int64_t tick_count) {
+    events->self.begin_snapshot({first_tick, tick_count});
+}
+
 void legato_tick_events_begin_tick(legato_tick_events* events, int64_t tick) { events->self.begin_tick(tick); }
 
 legato_due_events legato_tick_events_advance_to(legato_tick_events* events, const int64_t* acknowledged) {

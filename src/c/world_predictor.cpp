@@ -118,7 +118,7 @@ legato_world_predictor_stats legato_world_predictor_get_stats(const legato_world
             .premature = stats.premature,
             .invalid = stats.invalid,
             .disagreements = stats.disagreements,
-            .replays = stats.replays,
+            .rollbacks = stats.rollbacks,
             .replayed = stats.replayed,
             .stalls = stats.stalls,
             .ahead = stats.ahead};

@@ -29,13 +29,30 @@ void EventLedger::reset() {
     stats_ = {};
 }
 
+void EventLedger::drop_pushed(std::int64_t first, std::int64_t last) {
+    std::erase_if(pushed_, [&](const Entry& entry) {
+        const bool dropped = entry.tick >= first && entry.tick <= last;
+        if (dropped) free_.push_back(entry.cell);
+        return dropped;
+    });
+}
+
+void EventLedger::forget_kept() {
+    for (const Entry& entry : kept_) free_.push_back(entry.cell);
+    kept_.clear();
+    newest_ = confirmed_ = INT64_MIN;
+}
+
+void EventLedger::begin_snapshot(TickRange ticks) {
+    if (ticks.empty()) return;
+    const std::int64_t first = std::max(ticks.first, add(confirmed_, 1)), last = add(ticks.first, ticks.count - 1);
+    drop_pushed(first, last);
+    for (Entry& entry : kept_) entry.missing |= entry.tick >= first && entry.tick <= last;
+}
+
 void EventLedger::begin_tick(std::int64_t tick) {
     // A frame may replay twice. What the earlier pass made from here on no longer counts.
-    if (!begun_.empty() && tick <= begun_.last())
-        std::erase_if(pushed_, [&](const Entry& entry) {
-            if (entry.tick >= tick) free_.push_back(entry.cell);
-            return entry.tick >= tick;
-        });
+    if (!begun_.empty() && tick <= begun_.last()) drop_pushed(tick, INT64_MAX);
     const std::int64_t first = begun_.empty() ? tick : std::min(begun_.first, tick);
     begun_ = {first, add(sub(tick, first), 1)};
 }
@@ -113,6 +130,8 @@ bool EventLedger::settle(Entry& entry) {
 std::span<const EventLedger::Entry> EventLedger::advance(TickRange ticks, std::optional<std::int64_t> confirmed) {
     if (ticks.empty()) ticks = begun_;
     begun_ = {};
+    // A world never stands before its confirmed tick, so the ticks have started anew, or that one was wild.
+    if (!ticks.empty() && ticks.last() < confirmed_) forget_kept();
     const std::int64_t newest_before = newest_, confirmed_before = confirmed_;
     confirmed_ = std::max(confirmed_, confirmed.value_or(INT64_MIN));
     newest_ = std::max(ticks.empty() ? newest_ : ticks.last(), confirmed_);

@@ -128,7 +128,7 @@ SnapshotPlanner::Course SnapshotPlanner::finish(TickRange window) noexcept {
             if (tick >= window.first) tick = vacant;
         if (running_) {
             course.replayed = std::clamp<std::int64_t>(head_ + 1 - window.first, 0, window.count);
-            ++stats_.replays;
+            ++stats_.rollbacks;
         }
     }
     head_ = window.last();

@@ -197,7 +197,7 @@ void test_predicted_world(void) {
     const legato_inputs pending = legato_world_predictor_get_pending(predictor, 0, 4);
     CHECK(pending.first_tick == 103 && pending.count == 4 && ((const int32_t*)pending.items)[3] == 1);
     const legato_world_predictor_stats stats = legato_world_predictor_get_stats(predictor);
-    CHECK(stats.replays >= 10 && stats.replays < 30 && stats.ahead == 6 && guesses > 0 &&
+    CHECK(stats.rollbacks >= 10 && stats.rollbacks < 30 && stats.ahead == 6 && guesses > 0 &&
           heap.allocations == allocations);
     legato_world_predictor_destroy(predictor);
     close_machine(&client);

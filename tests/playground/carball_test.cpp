@@ -43,7 +43,7 @@ TEST(CarBall, SnapshotsThatBox2DPredictedAreNotReplayed) {
     rehearse(player, {.delay = 10ms}, 30s, false);
     const auto stats = player.client.predictor.stats();
     EXPECT_GT(stats.snapshots, 590U);
-    EXPECT_LT(stats.replays, stats.snapshots / 20);
+    EXPECT_LT(stats.rollbacks, stats.snapshots / 20);
     EXPECT_GT(player.client.thuds.stats().played, 5U);
 }
 

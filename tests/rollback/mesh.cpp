@@ -46,7 +46,7 @@ RollbackPlan<Pad> Machine::frame(LocalTime now) {
         world.tick - plan.confirmed > match.options().window || plan.alpha < 0 || plan.alpha > 1)
         ADD_FAILURE() << "a wrong plan at tick " << world.tick << ", confirmed " << plan.confirmed;
 
-    effects.advance(plan.ticks, plan.confirmed);
+    effects.advance(plan);
     for (const auto& due : effects.events()) {
         if (due.key % 2 == 1 && (due.undone || due.tick > plan.confirmed)) ADD_FAILURE() << "an effect did not wait";
         heard[due.key] += due.undone ? -1 : 1;

@@ -4,7 +4,7 @@
 
 #include "sim/link.hpp"
 
-#include <legato/rollback/peers.hpp>
+#include <legato/rollback/rollback.hpp>
 #include <legato/rollback/spectator.hpp>
 #include <legato/rollback/tick_events.hpp>
 

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -169,6 +170,24 @@ TEST(Peers, AStallKeepsReplayingAndBuildsNoDebt) {
     EXPECT_EQ(push_pad(a, 1, 0), Outcome::inserted);
     a.match.push(1, 3, std::vector<Pad>(20, 9));
     for (int i = 0; i < 5; ++i) EXPECT_EQ(a.step().ticks, (TickRange{9 + i, 1}));
+}
+
+TEST(Peers, APressThatIsHeldUntilItHasBeenReadIsNotLost) {
+    // Before, in and after a stall, and while a lowered delay drops inputs.
+    for (const int press_at : {3, 8, 9, 15, 20, 21, 30, 31}) {
+        Machine a{{.input_delay = 3}};
+        bool pressed = false;
+        for (int frame = 0; frame < 60; ++frame) {
+            if (frame == 20) a.match.push(1, 1, std::vector<Pad>(60, 0));
+            if (frame == 12 || frame == 30) a.match.set_input_delay(0, frame == 12 ? 5 : 1);
+            pressed |= frame == press_at;
+            const std::int64_t read = a.match.peer(0).last_tick;
+            a.step(pressed ? 1 : 0);
+            if (a.match.peer(0).last_tick > read) pressed = false;
+        }
+        const bool used = std::ranges::any_of(a.record, [](const auto& row) { return row.second[0] == 1; });
+        EXPECT_TRUE(used) << press_at;
+    }
 }
 
 TEST(Peers, ASlowDisplayStarvesNobody) {

@@ -98,6 +98,34 @@ TEST_F(TickEventsTest, AnEventMayCrossAServersSnapshotEitherWay) {
     EXPECT_EQ(frame(21, 27, 20), "c!");
 }
 
+TEST_F(TickEventsTest, AServersEventsReplaceThosePredictedInItsTicks) {
+    push(18, 'a');
+    push(19, 'b');
+    push(19, 'k', EventTiming::when_confirmed);
+    push(20, 'm');
+    push(24, 'z');
+    EXPECT_EQ(frame(15, 26, 14), "abmz");
+    for (const std::int64_t snapshot : {20, 17, 20}) { // Reordered and repeated, and each tells of twelve ticks.
+        sounds.begin_snapshot({snapshot - 11, 12});
+        push(16, 'c');
+        if (snapshot >= 18) push(18, 'a');
+    }
+    push(21, 'm');
+    push(24, 'z');
+    EXPECT_EQ(frame(21, 27, 20), "-bc!");
+    sounds.begin_snapshot({12, 12});
+    for (const auto& [tick, sound] : {std::pair{16, 'c'}, {18, 'a'}, {21, 'm'}}) push(tick, sound);
+    EXPECT_EQ(frame(28, 28, 23), "");
+}
+
+TEST_F(TickEventsTest, TicksThatStartAnewDoNotSilenceIt) {
+    push(5000, 'a');
+    EXPECT_EQ(frame(5000, 5004, 4999), "a");
+    EXPECT_EQ(frame(1, 6, 0), "");
+    push(7, 'a');
+    EXPECT_EQ(frame(7, 7, 1), "a");
+}
+
 TEST_F(TickEventsTest, WithoutAPlanOnlyTheLastPassOfAFrameCounts) {
     const auto run = [&](std::int64_t first, char sound) {
         for (std::int64_t tick = first; tick <= 9; ++tick) {

@@ -22,6 +22,7 @@ struct TwoTimes {
     Scene<int, Prop> scene{{.max_entities = 8}};
     std::int64_t tick = 0;
     int spawns = 0, despawns = 0;
+    ReadMode mode = ReadMode::hold;
 
     /// It runs one tick, and replays from the snapshot if one came.
     void frame() {
@@ -35,7 +36,7 @@ struct TwoTimes {
         for (const std::int64_t each : ticks)
             for (const auto& [id, prop] : client(each)) present.push(each, id, prop);
         const RenderTime time{sixty.time_of(tick) - 170ms};
-        scene.advance(time);
+        scene.advance(time, mode);
         present.advance(ticks, tick_length, 1, scene, time);
         for (const auto& change : present.changes()) ++(change.kind == ChangeKind::spawn ? spawns : despawns);
     }
@@ -99,11 +100,24 @@ TEST(Timelines, AnEntityComesIntoThePresentAndMayTurnBackMidway) {
 }
 
 TEST(Timelines, OneThatStopsWhileItChangesOverNeverRunsBackward) {
-    for (std::int64_t stops = 57; stops < 100; stops += 6) {
-        TwoTimes game{flyer(1, 0, stops), flyer(1, 0, stops)};
-        game.run_to(60);
+    for (const ReadMode mode : {ReadMode::hold, ReadMode::bridge})
+        for (std::int64_t stops = 57; stops < 100; stops += 6) {
+            TwoTimes game{.server = flyer(1, 0, stops), .client = flyer(1, 0, stops), .mode = mode};
+            game.run_to(60);
+            game.present.set_predicted(1, false);
+            EXPECT_GT(game.speeds(70).first, -1e-6) << stops << ", mode " << static_cast<int>(mode);
+        }
+}
+
+TEST(Timelines, BesideASceneThatBridgesAGrenadeKeepsItsSpeed) {
+    for (const bool still_simulated : {true, false}) {
+        TwoTimes game{.server = flyer(1), .client = flyer(1), .mode = ReadMode::bridge};
+        game.run_to(121);
         game.present.set_predicted(1, false);
-        EXPECT_GT(game.speeds(70).first, -1e-6) << stops;
+        if (!still_simulated) game.client = nothing;
+        const auto [slowest, fastest] = game.speeds(60);
+        EXPECT_GT(slowest, 22) << still_simulated;
+        EXPECT_LT(fastest, 30.1) << still_simulated;
     }
 }
 

@@ -75,7 +75,7 @@ TEST(WorldPredictor, ABurstOfSnapshotsCostsOneReplayFromTheNewest) {
     EXPECT_TRUE(plan.steps[4].replay && !plan.steps[5].replay);
     EXPECT_EQ(game.world[0], 106);
     EXPECT_EQ(game.predictor.pending(0).first_tick, 26);
-    EXPECT_EQ(game.predictor.stats().replays, 1U);
+    EXPECT_EQ(game.predictor.stats().rollbacks, 1U);
     EXPECT_EQ(game.predictor.stats().stale, 1U);
 }
 

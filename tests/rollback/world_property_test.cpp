@@ -161,7 +161,7 @@ void play_a_match(std::uint64_t seed) {
     }
     EXPECT_EQ(allocations, 0U);
     EXPECT_GT(client.predictor.stats().stalls, 0U);
-    EXPECT_GT(client.predictor.stats().replays, 20U);
+    EXPECT_GT(client.predictor.stats().rollbacks, 20U);
 }
 
 TEST(WorldPredictorProperty, FollowsItsServerThroughAnyWeatherAndAllocatesNothing) {

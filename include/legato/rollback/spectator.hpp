@@ -36,6 +36,8 @@ public:
     [[nodiscard]] std::int64_t wanted() const noexcept { return feed_.wanted(); }
     /// The newest tick that has run.
     [[nodiscard]] std::int64_t tick() const noexcept { return feed_.tick(); }
+    /// As it was made with.
+    [[nodiscard]] const SpectatorOptions& options() const noexcept { return feed_.options(); }
     /// Counters since the start.
     [[nodiscard]] SpectatorStats stats() const noexcept { return feed_.stats(); }
 

@@ -2,6 +2,7 @@
 
 #include <legato/core/detail/base/saturate.hpp>
 #include <legato/rollback/detail/event_ledger.hpp>
+#include <legato/rollback/plan.hpp>
 
 #include <utility>
 
@@ -20,8 +21,8 @@ struct TickEvent {
 
 /// Plays each sound, spark or rumble of a predicted world once, however often its tick is replayed.
 ///
-///     sounds.push(step.tick, key, sound);         // In every tick that makes it, replays too.
-///     sounds.advance(plan.ticks, plan.confirmed); // Once a frame, after the steps.
+///     sounds.push(step.tick, key, sound); // In every tick that makes it, replays too.
+///     sounds.advance(plan);               // Once a frame, after the steps.
 ///     for (const auto& due : sounds.events()) due.undone ? stop(due.key) : play(due.key, due.event);
 template <class Event>
 class TickEvents {
@@ -45,12 +46,21 @@ public:
         return outcome;
     }
 
+    /// With a server: the pushes that follow are all of its events in `ticks`, which end at a snapshot's. Those ticks
+    /// are not run again, so only this can undo what was wrongly predicted in them. Snapshots may repeat ticks.
+    void begin_snapshot(TickRange ticks) { ledger_.begin_snapshot(ticks); }
+
     /// Once a frame, after its ticks have run. `ticks` are all of those, replays too.
     void advance(TickRange ticks, std::optional<std::int64_t> confirmed) {
         due_.clear();
         for (const auto& due : ledger_.advance(ticks, confirmed))
             due_.push_back(
                 {*cells_[due.cell], due.key, due.tick, detail::sub(ledger_.newest(), due.tick), due.late, due.undone});
+    }
+    /// The same, from a plan.
+    template <class Input>
+    void advance(const RollbackPlan<Input>& plan) {
+        advance(plan.ticks, plan.confirmed);
     }
 
     /// For a Predictor, which gives no plan: call this at the top of its rule, whether or not the tick makes an event.
@@ -60,10 +70,12 @@ public:
 
     /// What the last `advance` found: first what is undone, then what to play, each in the order of its ticks.
     [[nodiscard]] std::span<const TickEvent<Event>> events() const noexcept { return due_; }
+    /// As it was made with.
+    [[nodiscard]] const TickEventsOptions& options() const noexcept { return ledger_.options(); }
     /// Counters since the start.
     [[nodiscard]] TickEventsStats stats() const noexcept { return ledger_.stats(); }
 
-    /// As newly made. Call it when the ticks start again from a lower number.
+    /// As newly made. Call it for a new match.
     void reset() {
         due_.clear();
         if (!cells_.empty()) ledger_.reset();

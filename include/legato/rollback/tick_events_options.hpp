@@ -19,7 +19,7 @@ struct TickEventsOptions {
 /// When an event is played.
 enum class EventTiming : std::uint8_t {
     at_once,        ///< As soon as it is predicted. It may be undone.
-    when_confirmed, ///< Once it is certain: for a knockout, a goal or a change of scene.
+    when_confirmed, ///< Once its tick is confirmed: for a knockout, a goal or a change of scene.
 };
 
 /// The enumerator's name.

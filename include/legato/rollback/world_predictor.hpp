@@ -74,18 +74,18 @@ public:
         if (!moved_from()) players_[player].held = input;
     }
 
-    /// Another player's inputs for the ticks from `first` on, as the server relays them. Ticks that have none are
+    /// Another player's inputs from `first_tick` on, as the server relays them. Ticks that have none are
     /// guessed, and a right guess costs no replay. The outcome is that of the newest. One that a snapshot has passed is
     /// `stale`, but guesses start from it. A local player's are a `duplicate`, and an unknown player's are `invalid`.
-    Outcome push(std::size_t player, std::int64_t first, std::span<const Input> inputs) {
-        if (player >= players_.size() || inputs.empty() || !detail::plausible_tick(first)) {
+    Outcome push(std::size_t player, std::int64_t first_tick, std::span<const Input> inputs) {
+        if (player >= players_.size() || inputs.empty() || !detail::plausible_tick(first_tick)) {
             ++planner_.stats().invalid;
             return Outcome::invalid;
         }
         if (players_[player].held) return Outcome::duplicate;
-        const std::int64_t horizon = planner_.horizon().value_or(first + std::ssize(inputs));
+        const std::int64_t horizon = planner_.horizon().value_or(first_tick + std::ssize(inputs));
         Outcome outcome = Outcome::stale;
-        for (std::int64_t tick = first; const Input& input : inputs) {
+        for (std::int64_t tick = first_tick; const Input& input : inputs) {
             if (tick > horizon + spare_ticks) {
                 ++planner_.stats().premature;
                 return Outcome::premature;

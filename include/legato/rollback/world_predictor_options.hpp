@@ -26,7 +26,7 @@ struct WorldPredictorStats {
     std::uint64_t premature = 0;     ///< Snapshots and relayed inputs from further ahead than can be true.
     std::uint64_t invalid = 0;       ///< States that were not finite, and inputs of a player that does not exist.
     std::uint64_t disagreements = 0; ///< Entities that were judged to differ from their prediction.
-    std::uint64_t replays = 0;       ///< Frames that went back to a snapshot.
+    std::uint64_t rollbacks = 0;     ///< Frames that went back to a snapshot.
     std::uint64_t replayed = 0;      ///< Ticks that were run again in them.
     std::uint64_t stalls = 0;        ///< Frames in which the world waited at `max_replay`.
     std::int64_t ahead = 0;          ///< Ticks from the newest snapshot to the world, in the last frame.

@@ -41,7 +41,7 @@ struct Client {
             for (std::size_t i = 0; i <= ball; ++i) present.push(step.tick, i, physics.body(i));
         }
         present.advance(plan);
-        thuds.advance(plan.ticks, plan.confirmed);
+        thuds.advance(plan);
         return plan;
     }
 

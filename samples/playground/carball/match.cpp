@@ -82,7 +82,7 @@ void run_headless(const GameSetup& setup, const std::function<bool()>& running) 
     say(fmt::format("carball: score={}:{} frames={} snapshots={} replays={} thuds={} copies_per_frame={:.2f} "
                     "steps_per_frame={:.2f} most_steps={}",
                     client.newest->pitch.score[0], client.newest->pitch.score[1], work.frames,
-                    client.predictor.stats().snapshots, client.predictor.stats().replays, client.thuds.stats().played,
+                    client.predictor.stats().snapshots, client.predictor.stats().rollbacks, client.thuds.stats().played,
                     work.per_frame(work.copies), work.per_frame(work.steps), work.most_steps));
 }
 

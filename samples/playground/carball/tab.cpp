@@ -111,9 +111,9 @@ private:
         paragraph(fmt::format("{} ticks past the newest snapshot\n{} replays for {} snapshots\n"
                               "{:.1f} physics steps a frame, at most {}\n{:.1f} copies of the world a frame\n"
                               "{} thuds: {} late, {} undone",
-                              stats.ahead, stats.replays, stats.snapshots, work.per_frame(work.steps), work.most_steps,
-                              work.per_frame(work.copies), client.thuds.stats().played, client.thuds.stats().late,
-                              client.thuds.stats().undone),
+                              stats.ahead, stats.rollbacks, stats.snapshots, work.per_frame(work.steps),
+                              work.most_steps, work.per_frame(work.copies), client.thuds.stats().played,
+                              client.thuds.stats().late, client.thuds.stats().undone),
                   colour::text);
         ImGui::Dummy({0, 4});
         paragraph("Drive with WASD or the arrows, and boost with Space. Push the ball into the other car's goal.");

@@ -2,7 +2,7 @@
 
 #include "samples/playground/duel/rules.hpp"
 
-#include <legato/rollback/peer_report.hpp>
+#include <legato/rollback/rollback_report.hpp>
 
 namespace playground::duel {
 

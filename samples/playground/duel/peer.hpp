@@ -30,7 +30,7 @@ struct Peer {
     std::size_t self, other;
     legato::Rollback<Pad> match;
     World world;
-    std::vector<World> saved{match.slot_count()};
+    std::vector<World> saved = std::vector<World>(match.slot_count());
     legato::PredictedScene<std::uint32_t, Body> present{{.max_entities = 64}};
     legato::TickEvents<Effect> effects;
     std::optional<legato::Desync> desync;
@@ -47,7 +47,7 @@ struct Peer {
         match.hold(self, pad);
         const auto plan = match.advance(now);
         for (const auto& step : plan.steps) take(step);
-        effects.advance(plan.ticks, plan.confirmed);
+        effects.advance(plan);
         present.advance(plan);
         if (!desync) desync = match.take_desync();
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <legato/core/outcome.hpp>
-#include <legato/rollback/peer_report.hpp>
+#include <legato/rollback/rollback_report.hpp>
 
 #include <memory_resource>
 #include <utility>

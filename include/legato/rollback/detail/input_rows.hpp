@@ -1,6 +1,6 @@
 #pragma once
 
-#include <legato/rollback/peer_report.hpp>
+#include <legato/rollback/rollback_report.hpp>
 
 #include <cstring>
 #include <memory_resource>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <legato/rollback/peer_options.hpp>
+#include <legato/rollback/rollback_options.hpp>
 
 #include <optional>
 

@@ -25,7 +25,9 @@ struct PathReader {
         const auto* last = next != nullptr ? paths.at(entity, moment.tick - 1) : paths.last_until(entity, moment.tick);
         const GameTime last_time = last != nullptr ? present.time_of(last->tick) : GameTime{};
 
-        if (remote && remote->to <= moment.time && (last == nullptr || remote->to >= last_time))
+        // A bridging Scene's guess is stamped with the moment itself. A prediction knows better.
+        const bool outguessed = remote && remote->to == moment.time && last != nullptr && next != nullptr;
+        if (remote && !outguessed && remote->to <= moment.time && (last == nullptr || remote->to >= last_time))
             return onward(remote->state, remote->to, next, moment);
         if (last != nullptr) return onward(last->state, last_time, next, moment);
         if (next != nullptr) return next->state;

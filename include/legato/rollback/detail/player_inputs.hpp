@@ -51,8 +51,8 @@ public:
     void set_floor(std::int64_t floor) {
         if (floor == floor_) return;
         if (anchor_tick_ > floor) anchor(unknown, Input{});
-        for (std::size_t i = 0; i < ticks_.size(); ++i)
-            if (ticks_[i] > anchor_tick_ && ticks_[i] <= floor) anchor_tick_ = ticks_[i];
+        for (const std::int64_t tick : ticks_)
+            if (tick > anchor_tick_ && tick <= floor) anchor_tick_ = tick;
         if (anchor_tick_ != unknown)
             if (const Input* input = find(anchor_tick_)) anchor_ = *input;
         floor_ = floor;

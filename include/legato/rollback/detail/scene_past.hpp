@@ -40,12 +40,14 @@ struct ScenePast {
         return drawn.state;
     }
 
-    /// Past the entity's newest snapshot it gives that one, `held`.
+    /// Past the entity's newest snapshot it gives that one, `held`. A Scene that bridges gives its guess instead,
+    /// stamped `at`.
     [[nodiscard]] std::optional<Sample<State>> sample(const Id& id, GameTime at) const {
         auto found = scene.sample(id, at);
         if (found && found->source == Source::extrapolated) {
             at = found->to;
-            if ((found = scene.sample(id, at))) found->source = Source::held;
+            found = scene.sample(id, at);
+            if (found) found->source = Source::held;
         }
         if constexpr (RuleType<State, Rules>::has_parent) {
             const auto* parent_id = found ? rule<State, Rules>.parent_rule().parent_of(found->state) : nullptr;

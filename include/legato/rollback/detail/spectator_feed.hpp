@@ -19,6 +19,7 @@ public:
     [[nodiscard]] std::size_t max_steps() const noexcept;
     [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
     [[nodiscard]] std::int64_t wanted() const noexcept { return received_ + 1; }
+    [[nodiscard]] const SpectatorOptions& options() const noexcept { return options_; }
     [[nodiscard]] SpectatorStats stats() const noexcept { return stats_; }
 
 private:

@@ -2,8 +2,8 @@
 
 // What peers tell each other besides inputs. The game puts these on the wire in its own format.
 
-#include <legato/rollback/peer_options.hpp>
 #include <legato/rollback/plan.hpp>
+#include <legato/rollback/rollback_options.hpp>
 
 namespace legato {
 
