@@ -12,7 +12,7 @@ constexpr std::size_t circles = 101;
 
 Transform on_circle(std::size_t id, double snapshots) {
     const auto seed = static_cast<float>(id % circles);
-    const double degrees = 9 * snapshots + 0.4 * std::cos(std::numbers::pi * snapshots);
+    const double degrees = 9 * snapshots + 0.15 * std::cos(std::numbers::pi * snapshots);
     const glm::vec3 axis = glm::normalize(glm::vec3{std::sin(seed), std::cos(3 * seed), 0.5F});
     const float angle = glm::radians(static_cast<float>(std::fmod(degrees, 720)));
     const glm::vec3 spoke = glm::cross(axis, glm::vec3{0, 0, 6});
