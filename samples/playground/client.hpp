@@ -26,14 +26,18 @@ void push_snapshot(auto& scene, legato::Stamp stamp, const StatePacket& packet) 
 }
 
 /// Leaves room for those who have left the server and are still on screen.
-inline constexpr legato::SceneOptions scene_options{
-    .max_entities = 4 * max_actors, .max_extrapolation = max_extrapolation, .smoothing = legato::SmoothingOptions{}};
+inline constexpr legato::SceneOptions scene_options{.max_entities = 4 * max_actors,
+                                                    .mode = legato::ReadMode::bridge,
+                                                    .max_extrapolation = max_extrapolation,
+                                                    .smoothing = legato::SmoothingOptions{}};
 
 struct Client {
     // Everyone else is drawn a little in the past, between two snapshots.
     legato::RenderClock clock;
     legato::Scene<Id, Actor, Shot> scene{scene_options};
-    legato::PoseBatch crowd_history{{.max_entities = max_crowd, .capacity = 32}};
+    /// `extrapolate` goes only as far as the clock's options let it, so by default it holds.
+    legato::ReadMode mode = legato::ReadMode::extrapolate;
+    legato::PoseBatch crowd_history{{.max_entities = max_crowd, .capacity = 32, .mode = legato::ReadMode::bridge}};
 
     // Our own player runs a little in the future, so that each input reaches the server just in time.
     legato::TickPacer pacer{{.rate = tick_rate}};
@@ -75,9 +79,13 @@ struct Client {
             player.advance(pace->elapsed, pace->alpha);
         }
 
-        time = clock.advance(now);
-        scene.advance(time, legato::ReadMode::extrapolate); // Only as far as the clock's options let it run ahead.
-        crowd_history.sample(time, crowd);
+        time = clock.advance(now, scene.foresight()); // That is empty unless the scene bridges.
+        scene.advance(time, mode);
+        crowd_history.advance(time);
+        if (mode == legato::ReadMode::bridge)
+            crowd_history.draw(crowd);
+        else
+            crowd_history.sample(time, crowd); // This holds in every mode.
 
         if (!pace || pace->ticks.empty()) return std::nullopt;
         const auto [first_tick, inputs] = player.pending().newest(max_packet_inputs);

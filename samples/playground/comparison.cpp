@@ -11,7 +11,8 @@ legato::SmoothingOptions smoothing_of(const Switches& switches) {
 
 void apply(const Switches& switches, Client& client) {
     client.clock.set_options({.smoothness = legato::from_seconds(static_cast<double>(switches.smoothness_ms) / 1000),
-                              .extrapolation = switches.extrapolation ? max_extrapolation : 0ms});
+                              .extrapolation = switches.extrapolation && !switches.bridging ? max_extrapolation : 0ms});
+    client.mode = switches.bridging ? legato::ReadMode::bridge : legato::ReadMode::extrapolate;
     client.player.set_smoothing(smoothing_of(switches));
     client.scene.set_smoothing(smoothing_of(switches));
 }
@@ -43,7 +44,7 @@ void Comparison::advance(LocalTime now, const Session& session, const Switches& 
     const auto fixed_time = fixed_clock_.advance(now);
     raw_.advance(*newest_);
     fixed_.advance(fixed_time);
-    curved_.advance(client.time, legato::ReadMode::extrapolate);
+    curved_.advance(client.time, client.mode);
 
     if (!first_frame_) first_frame_ = now;
     const Duration elapsed = now - std::exchange(last_frame_, now).value_or(now);

@@ -11,6 +11,7 @@ struct Switches {
     bool smoothing = true;
     bool extrapolation = false;
     bool hermite = false;
+    bool bridging = false; ///< It wins over `extrapolation`.
     float smoothness_ms = static_cast<float>(1000 * legato::to_seconds(legato::RenderClockOptions{}.smoothness));
 
     friend bool operator==(const Switches&, const Switches&) = default;

@@ -97,6 +97,18 @@ TEST(Match, AShotLandsWhereItsShooterSawItLand) {
     EXPECT_EQ(agreed, judged);
 }
 
+TEST(Match, BridgingCanBeSwitchedOnAndOffInPlayAndDrawsSooner) {
+    Match match;
+    const auto delay_in = [&](legato::ReadMode mode) {
+        match.client.mode = mode;
+        match.play(8s);
+        return match.client.clock.stats().delay;
+    };
+    const Duration holding = delay_in(legato::ReadMode::extrapolate), bridging = delay_in(legato::ReadMode::bridge);
+    EXPECT_LT(bridging, holding - 20ms);
+    EXPECT_GT(delay_in(legato::ReadMode::extrapolate), bridging + 20ms);
+}
+
 TEST(Match, BotsRestRideTeleportDieAndRespawn) {
     Match match;
     std::set<std::string> seen;

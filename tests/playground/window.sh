@@ -31,7 +31,7 @@ seen=$(lines window)
 until logged window "NR > $seen && f[\"y\"] > -11"; do xdotool key x sleep 0.5; done
 
 # Each switch, view and tab, with a few frames drawn in it.
-for key in 1 2 3 4 g v v z p r k l c p r c; do
+for key in 1 2 3 4 5 g v v z p r k l c p r c; do
     xdotool key $key
     await window "NR > $(lines window) + 2"
 done

@@ -59,6 +59,8 @@ void Sidebar::draw_switches(const Keys& keys) {
     hint("When snapshots run out, actors carry on for up to 150 ms. Press Stall to see it.");
     checkbox("Hermite", '4', keys, switches.hermite);
     hint("Curves through the velocities. Watch the runners' trails at 5 snapshots a second.");
+    checkbox("Bridging", '5', keys, switches.bridging);
+    hint("Guesses from how each actor has moved, and glides back. Watch the delay fall, and press Stall.");
     slider("smoothness", switches.smoothness_ms, 0, 60, "%.0f ms");
     hint("The render clock's one knob: the delay that is worth paying to avoid stalls on 1% of frames.");
 }
