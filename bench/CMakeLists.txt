@@ -10,6 +10,7 @@ add_subdirectory(predict)
 add_subdirectory(rollback)
 if(TARGET legato_formats)
     add_subdirectory(loop)
+    add_subdirectory(playout)
     add_subdirectory(screen)
 endif()
 

@@ -35,7 +35,7 @@ extern "C" {
 /// Rises when older programs may stop working.
 #define LEGATO_VERSION_MAJOR 1
 /// Rises with new features.
-#define LEGATO_VERSION_MINOR 0
+#define LEGATO_VERSION_MINOR 1
 /// Rises with corrections.
 #define LEGATO_VERSION_PATCH 0
 /// Version 1.2.3 is 10203.

@@ -5,7 +5,7 @@
 /** Rises when a program that was written against an older version may stop working. */
 #define LEGATO_VERSION_MAJOR 1
 /** Rises with new features. */
-#define LEGATO_VERSION_MINOR 0
+#define LEGATO_VERSION_MINOR 1
 /** Rises with corrections. */
 #define LEGATO_VERSION_PATCH 0
 

@@ -18,15 +18,17 @@ constexpr auto legato_rules(const Player*) { // Fields with no rule step.
 }
 
 legato::RenderClock render_clock;
-legato::Scene<int, Player> players;
+legato::Scene<int, Player> players{{.mode = legato::ReadMode::bridge}};
 
 void on_packet(legato::LocalTime now, const auto& packet) {
-    if (const auto stamp = render_clock.observe(now, packet.time)) // A stamp that cannot be true gives nothing.
-        for (const auto& p : packet.players) players.push(*stamp, p.id, p.state);
+    const auto stamp = render_clock.observe(now, packet.time);
+    if (!stamp) return; // Its time cannot be true.
+    for (const auto& p : packet.players) players.push(*stamp, p.id, p.state);
+    players.end_snapshot(*stamp, legato::Absent::gone()); // Whoever is missing has left.
 }
 
 void on_frame(legato::LocalTime now, auto& renderer) {
-    players.advance(render_clock.advance(now));
+    players.advance(render_clock.advance(now, players.foresight()));
     players.for_each([&](int id, const Player& player) { renderer.draw(id, player); });
 }
 // [/world]
@@ -56,5 +58,11 @@ int main() {
         if (ms % 50 == 0) on_packet(now, Packet{legato::GameTime{1ms * ms}, {{7, running}}});
         on_frame(now, renderer);
     }
-    return renderer.x > 1.85F && renderer.x < 2 ? 0 : 1;
+    const bool is_current = renderer.x > 1.85F && renderer.x < 2.02F;
+
+    for (int ms = 2050; ms <= 2500; ms += 50) {
+        on_packet(legato::LocalTime{1ms * ms}, Packet{legato::GameTime{1ms * ms}, {}});
+        on_frame(legato::LocalTime{1ms * ms}, renderer);
+    }
+    return is_current && players.find(7) == nullptr ? 0 : 1;
 }
