@@ -3,7 +3,6 @@
 #include <legato/remote/scene.hpp>
 
 namespace legato::sim {
-namespace {
 
 struct MovingPoint {
     Point position{}, velocity{};
@@ -12,6 +11,8 @@ struct MovingPoint {
 constexpr auto legato_rules(const MovingPoint*) {
     return fields(linear(&MovingPoint::position).moving(&MovingPoint::velocity));
 }
+
+namespace {
 
 const Point& position_of(const Point& point) noexcept { return point; }
 const Point& position_of(const MovingPoint& point) noexcept { return point.position; }
