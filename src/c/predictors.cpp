@@ -39,11 +39,11 @@ struct PredictorHandle : Handle {
 using TickHandle = PredictorHandle<legato_predictor_options>;
 using HeldHandle = PredictorHandle<legato_held_predictor_options>;
 
-static void move_one_tick(State& state, const State& input, const TickHandle* game, PredictorStep step) {
+void move_one_tick(State& state, const State& input, const TickHandle* game, PredictorStep step) {
     game->move(state.write(game->states), input.read(game->inputs), step.tick, step.replay, game->context);
 }
 
-static void move_one_step(State& state, const State& input, const HeldHandle* game, HeldStep step) {
+void move_one_step(State& state, const State& input, const HeldHandle* game, HeldStep step) {
     game->move(state.write(game->states), input.read(game->inputs), to_c(step.length), to_c(step.time), step.replay,
                game->context);
 }
