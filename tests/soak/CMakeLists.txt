@@ -1,4 +1,4 @@
-add_executable(legato_soak main.cpp)
+add_executable(legato_soak main.cpp rollback.cpp)
 legato_internal(legato_soak)
 target_link_libraries(legato_soak PRIVATE legato_sim)
 

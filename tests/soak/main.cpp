@@ -1,8 +1,10 @@
 // legato_soak [HOURS]: one session of 30 simulated days, by default. It fails unless memory is flat and every hour is
 // as smooth as the first. Each hour has a link with jitter, loss and copies, network stalls and a local freeze.
 // The server's clock drifts by up to 300 ppm, and the client reconnects in the second hour and then every third day.
+// For two minutes of each hour, two peers, a spectator and a predicted world play on too.
 
 #include "sim/link.hpp"
+#include "tests/soak/rollback.hpp"
 #include "tests/soak/session.hpp"
 #include "tests/support/memory_meter.hpp"
 
@@ -45,6 +47,8 @@ public:
             run_server();
             if (frame < 100'000 || frame >= 100'900) run_client();
         }
+
+        hour_.faults += rollback_.run(frames_per_hour / 30);
 
         const auto frames = static_cast<double>(frames_per_hour);
         hour_.delay_ms /= good_;
@@ -118,6 +122,7 @@ private:
 
     Server server_{first_tick};
     Client client_;
+    RollbackSoak rollback_;
     sim::Channel<InputPacket> up_{{}, 1};
     sim::Channel<StatePacket> down_{{}, 2};
     LocalTime now_{};

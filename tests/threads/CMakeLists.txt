@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-legato_test(threads SOURCES const_reads_test.cpp LIBRARIES Threads::Threads)
+legato_test(threads SOURCES const_reads_test.cpp rollback_reads_test.cpp LIBRARIES Threads::Threads)
 if(TARGET legato::batch)
     target_sources(threads_test PRIVATE batch_reads_test.cpp)
     target_link_libraries(threads_test PRIVATE legato::batch)
