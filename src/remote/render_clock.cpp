@@ -38,7 +38,9 @@ std::optional<Stamp> RenderClock::observe(LocalTime now, GameTime stamp) noexcep
         ++epoch_;
         stream_.reset();
     }
-    if (!stream_) stream_ = Stream{.link = {now, stamp, told_speed_}, .paused = told_speed_ == 0};
+    if (!stream_)
+        stream_ =
+            Stream{.link = {now, stamp, told_speed_}, .repeats = detail::RepeatWatch{now}, .paused = told_speed_ == 0};
 
     learn(now, stamp, verdict == leap);
     ++stats_.snapshots;
@@ -52,7 +54,14 @@ void RenderClock::learn(LocalTime now, GameTime stamp, bool leapt) noexcept {
     using enum detail::LinkClock::News;
     Stream& stream = *stream_;
     const GameTime newest = stream.link.newest();
+    if (stamp == newest) {
+        stream.repeats.note_repeat(now);
+        stream.paused = stream.paused || stream.repeats.paused();
+    }
     if (stamp > newest) {
+        if (stream.repeats.paused() && sub(stream.link.at(now), stamp) > stream.cadence.interval()) resume(now);
+        stream.repeats.note_advance(now);
+
         // A long gap that ends in a punctual packet was a rest. More delay would not have shown anything in it.
         const bool punctual = sub(stream.link.at(now), stamp) <= stream.cadence.interval();
         stream.chooser.end_wait(punctual && stream.cadence.is_rest(sub(stamp, newest)));
@@ -67,6 +76,14 @@ void RenderClock::learn(LocalTime now, GameTime stamp, bool leapt) noexcept {
     }
     if (stream.link.rate() > 0 && stamp >= newest) stream.rate = stream.link.rate();
     if (stream.cadence.observe(now, stamp, leapt ? stamp : newest)) stream.chooser = {};
+}
+
+// The server goes on from the stamp that it was repeating, as if the game had told of the pause.
+void RenderClock::resume(LocalTime now) noexcept {
+    stream_->link.tell(now, 0);
+    stream_->link.tell(now, told_speed_);
+    stream_->chooser.end_wait(true);
+    stream_->pilot.expect_change();
 }
 
 Outcome RenderClock::set_server_speed(LocalTime now, double speed) noexcept {
@@ -120,7 +137,7 @@ void RenderClock::reset() noexcept {
 }
 
 detail::Course RenderClock::plot_course(LocalTime now, Duration step, const Foresight& foresight) noexcept {
-    auto& [link, cadence, chooser, pilot, rate, paused, waited, pricing] = *stream_;
+    auto& [link, repeats, cadence, chooser, pilot, rate, paused, waited, pricing] = *stream_;
     const Duration interval = cadence.interval() > Duration{} ? cadence.interval() : assumed_interval;
     const Duration least = not_negative(options_.fixed_delay.value_or(options_.min_delay));
     const Duration most =

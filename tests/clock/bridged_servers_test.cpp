@@ -87,6 +87,21 @@ TEST(BridgedServer, ComesToRestOnTheLastTrueStateInAPauseAndGoesOn) {
     }
 }
 
+TEST(BridgedServer, APauseIsKnownByItsRepeatedStamp) {
+    BridgedGame game;
+    game.run(10s);
+    game.speed = 0;
+    game.run(700ms);
+    EXPECT_LT(game.drawn(), game.x + 0.25);
+    game.run(3s);
+    EXPECT_NEAR(game.drawn(), game.x, 0.001);
+    game.speed = 1;
+    const auto speeds = game.run(3s);
+    EXPECT_GE(speeds.least, 0);
+    EXPECT_LT(speeds.most, 5);
+    game.expect_steady();
+}
+
 TEST(BridgedServer, RestsWithAHeartbeatAndIsDrawnPromptlyAfterIt) {
     BridgedGame game;
     game.run(10s);

@@ -10,6 +10,7 @@
 #include <legato/remote/detail/clock/link_clock.hpp>
 #include <legato/remote/detail/clock/margin_chooser.hpp>
 #include <legato/remote/detail/clock/pilot.hpp>
+#include <legato/remote/detail/clock/repeat_watch.hpp>
 #include <legato/remote/detail/clock/stamp_gate.hpp>
 
 #include <cstdint>
@@ -91,6 +92,7 @@ private:
     /// All that is known of one epoch.
     struct Stream {
         detail::LinkClock link;
+        detail::RepeatWatch repeats;
         detail::Cadence cadence{};
         detail::MarginChooser chooser{};
         detail::Pilot pilot{};
@@ -102,6 +104,7 @@ private:
     };
 
     void learn(LocalTime now, GameTime stamp, bool leapt) noexcept;
+    void resume(LocalTime now) noexcept;
     detail::Course plot_course(LocalTime now, Duration step, const Foresight& foresight) noexcept;
     void count_frame(const detail::Course& course, const detail::Move& move) noexcept;
 
