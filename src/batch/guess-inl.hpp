@@ -31,14 +31,14 @@ HWY_INLINE Paces paces_of(Floats gap, Floats last_gap, Floats interval) {
 }
 
 /// SendPace::observe, for the lanes of `mask`.
-HWY_INLINE Paces observe(Part part, CourseTile& course, FitTile& fit, Mask mask, Floats gap) {
+HWY_INLINE Paces observe(Part part, CourseTile& course, FitTile& fit, Mask mask, Floats gap, Mask changed) {
     const Floats last_gap = part(fit.gap), old = part(course.interval), longest = part(fit.longest);
     const Mask first = last_gap == floats(0);
     const Floats seen = hn::IfThenElse(first, gap, hn::Min(hn::Min(gap, last_gap), old + old));
     const Floats interval =
         part.set(hn::And(mask, hn::Abs(seen - old) > old * floats(1.0F / 64)), course.interval, seen);
     const Floats recent = hn::Max(longest * floats(0.97F), hn::Min(gap, longest + longest));
-    const Floats slowest = part.set(mask, fit.longest, hn::IfThenElse(first, gap, recent));
+    const Floats slowest = part.set(hn::And(mask, changed), fit.longest, hn::IfThenElse(first, gap, recent));
     part.set(course.patience, hn::Max(interval * floats(2.5F), slowest * floats(1.5F)));
     part.set(mask, fit.gap, gap);
     return paces_of(gap, hn::IfThenElse(first, gap, last_gap), interval);

@@ -115,8 +115,8 @@ HWY_NOINLINE inline Mask learn_row(const BridgePass& frame, const Kept& kept, st
     if (!any(flows)) return fresh;
 
     const Floats gap = (carried + nanoseconds(ring[row - 1].stamp, ring[row].stamp)) * floats(1e-9F);
-    const Paces pace = observe(part, course, fit, flows, gap);
     const auto [way, turn] = moves_between(before.pose(slot), cells.pose(slot), where(flows, floats(1) / gap));
+    const Paces pace = observe(part, course, fit, flows, gap, is_speed(dot(way, way) + dot(turn, turn)));
     const Mask sent = has(to, flag::sent);
     const FieldRisk position = learn(part, course.position, fit.position, flows, sent, way, pace);
     note_risk(kept, flows, position, learn(part, course.rotation, fit.rotation, flows, sent, turn, pace));

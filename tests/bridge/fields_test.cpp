@@ -61,6 +61,19 @@ TEST(BridgeFields, GuessesAllThatBlendsAndNothingElse) {
     EXPECT_EQ(guess.state.stance, newest.stance);
 }
 
+TEST(BridgeFields, ASlowIntegerComesToRestWhileOtherFieldsMove) {
+    RemoteView<Actor> view{{.mode = ReadMode::bridge}};
+    const auto cell_at = [](std::int64_t time) { return static_cast<int>(std::min<std::int64_t>(time, 6000) / 300); };
+    Actor drawn;
+    for (std::int64_t time = 0; time < 10'000; time += 10) {
+        Actor actor = actor_at(static_cast<double>(time) / 1000);
+        actor.cell[0] = cell_at(time);
+        if (time % 50 == 0) view.push(at_ms(time), actor);
+        drawn = view.advance(at_ms(time + 20))->state;
+    }
+    EXPECT_EQ(drawn.cell[0], cell_at(10'000));
+}
+
 TEST(BridgeFields, AFastSpinGoesOnThroughWholeTurns) {
     const Quat guess = watched<Actor>(actor_at).sample(at_ms(2900))->state.rotation;
     EXPECT_LT(distance_between(guess, actor_at(2.9).rotation), 0.02);

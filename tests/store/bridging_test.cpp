@@ -135,6 +135,20 @@ TYPED_TEST(Bridging, AnEntityThatIsNoLongerSentComesBackToItsLastState) {
     EXPECT_EQ(this->seen(at(2000)), held(20));
 }
 
+TYPED_TEST(Bridging, TheHeartbeatsOfARestDoNotLengthenTheNextOvershoot) {
+    float furthest = 0;
+    for (std::int64_t time = 1010; time < 9500; time += 10) {
+        if (time <= 8000 && time % 1000 == 0) this->push(at(time), 20);
+        if (time > 8000 && time <= 8500 && time % 50 == 0) this->push(at(time), static_cast<float>(time - 7000) / 50);
+        if (time % 50 == 0) this->ride(at(time), 2, 0, 0);
+        RenderTime now{at(time)};
+        now.buffered = true;
+        furthest = std::max(furthest, this->seen(now).x);
+    }
+    EXPECT_LT(furthest, 34);
+    EXPECT_EQ(this->seen(at(9500)), held(30));
+}
+
 TYPED_TEST(Bridging, ComesBackWhileTheClockWaitsForASilentServer) {
     RenderTime now{at(1050)};
     EXPECT_EQ(this->seen(now), guessed(21));

@@ -55,15 +55,16 @@ inline constexpr float prior_bend = 1e-5F; ///< and `bend` near 0.
 /// How often one entity is sent.
 class SendPace {
 public:
-    /// Takes the time since the snapshot before, which is above zero.
-    void observe(float gap) noexcept {
+    /// Takes the time since the snapshot before, which is above zero. If nothing `changed` in it, it may be the
+    /// heartbeat of a rest, which says nothing of how long the entity goes unsent while it moves.
+    void observe(float gap, bool changed) noexcept {
         const bool first = gap_ == 0;
         const float interval = first ? gap : (std::min)({gap, gap_, 2 * interval_}); // Loss only lengthens a gap.
         if (std::abs(interval - interval_) > interval_ / 64) {
             interval_ = interval;
             risk_scale_ = 1 / std::sqrt(interval * bridging::usual_interval);
         }
-        longest_ = first ? gap : (std::max)(longest_ * 0.97F, (std::min)(gap, 2 * longest_));
+        if (changed) longest_ = first ? gap : (std::max)(longest_ * 0.97F, (std::min)(gap, 2 * longest_));
         change_share_ = 2 * interval_ / (gap + (first ? gap : gap_));
         gap_ = gap;
     }

@@ -11,6 +11,10 @@ namespace legato::detail {
 template <class V>
 using Quads = std::array<Quad, NumericRule{}.census<V>().quads>;
 
+/// Adding an offset rounds to a whole step.
+template <class V>
+concept Rounded = Numeric<V> && !Real<Scalar<V>>;
+
 /// The first `Count` numbers are `element(i)`.
 template <class V, std::size_t Count, class Element>
 Quads<V> make_quads(Element element) {

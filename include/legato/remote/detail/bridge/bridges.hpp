@@ -208,7 +208,8 @@ private:
         const bool flowing = Steady || (before != nullptr && flows(*before, newest));
         const float was_ahead = Steady ? seconds(before->time, entity.last_time) : 0;
         if (flowing)
-            entity.pace.observe(seconds(before->time, newest.time));
+            entity.pace.observe(seconds(before->time, newest.time),
+                                !rule<State, Rules>.same(before->state, newest.state));
         else
             entity.last_cut = newest.time;
         entity.at_rest = newest.marks.at_rest || !has_state(newest);
@@ -300,15 +301,23 @@ private:
         guess(index, path, entity.last_time, ring, cap);
 
         Field* const fields = fields_.data() + index * quads();
-        for_each_numeric(
-            path.state, entity.drawn, path.state,
-            [&](FieldPlace place, const auto& own, const auto&, const auto& drawn, const auto& due, const auto&) {
-                const auto offset = offset_between(own, due, drawn, Offset::error);
-                for (std::size_t quad = 0; quad < offset.size(); ++quad) {
-                    Field& field = fields[place.quad + quad];
-                    field.glide.begin(place.blends ? offset[quad] : Quad{}, field.guess.speed2());
-                }
-            });
+        for_each_numeric(path.state, entity.drawn, path.state,
+                         [&]<class V>(FieldPlace place, const auto& own, V& due, const auto& drawn, const auto&...) {
+                             // An integer was drawn rounded. Measured from there, a slow glide would begin anew and
+                             // never end.
+                             Quads<V> running{};
+                             if constexpr (Rounded<V>) {
+                                 for (std::size_t quad = 0; quad < running.size(); ++quad)
+                                     running[quad] = fields[place.quad + quad].glide.offset();
+                                 add_offset(own, due, running);
+                             }
+                             const auto offset = offset_between(own, due, drawn, Offset::error);
+                             for (std::size_t quad = 0; quad < offset.size(); ++quad) {
+                                 Field& field = fields[place.quad + quad];
+                                 field.glide.begin(place.blends ? running[quad] + offset[quad] : Quad{},
+                                                   field.guess.speed2());
+                             }
+                         });
         if (census().custom) customs_[index].begin(path.state, entity.drawn);
     }
 
