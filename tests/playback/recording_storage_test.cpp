@@ -84,6 +84,25 @@ TEST(RecordingFull, TheWholeWorldStopsAtOneInstant) {
     EXPECT_EQ(recording.end_time(), tick_time(99));
 }
 
+TEST(RecordingFull, ASnapshotThatIsLargerThanExpectedIsTakenBackWhole) {
+    for (const bool windowed : {false, true}) {
+        RecordingOptions options{.max_entities = 16, .max_snapshots = 45, .max_events = 16};
+        if (windowed) options.keep = 1s;
+        Joggers recording{options};
+        for (int tick = 0; tick < 20; ++tick)
+            for (int id = 1; id <= 2; ++id) recording.push(tick_time(tick), id, {static_cast<float>(tick)});
+        recording.push_event(tick_time(20), 1, 0);
+        for (int id = 1; id <= 10; ++id)
+            EXPECT_EQ(recording.push(tick_time(20), id, {20}), id <= 5 ? Outcome::added : Outcome::full);
+        detail::validate(recording);
+        EXPECT_EQ(recording.end_time(), tick_time(19));
+        EXPECT_EQ(recording.sample(1, tick_time(20))->state.x, 19);
+        EXPECT_FALSE(recording.sample(3, tick_time(20)));
+        EXPECT_EQ(recording.stats().full, 11U);
+        EXPECT_EQ(recording.push(tick_time(21), 1, {21}), windowed ? Outcome::added : Outcome::full);
+    }
+}
+
 TEST(RecordingFull, AWindowThatIsTooLongSkipsWholeSnapshotsAndGoesOn) {
     Joggers recording{{.keep = 1s, .max_entities = 16, .max_snapshots = 155, .max_events = 16}};
     for (int tick = 0; tick < 200; ++tick) {

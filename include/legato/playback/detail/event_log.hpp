@@ -42,6 +42,14 @@ public:
             known_.erase(known_.find(events_.items()[0].id));
     }
 
+    /// Tells how many it dropped.
+    std::size_t drop_after(GameTime time) {
+        const std::size_t before = size();
+        for (; size() > 0 && events_.items().back().time > time; events_.erase(size() - 1))
+            known_.erase(known_.find(events_.items().back().id));
+        return before - size();
+    }
+
     [[nodiscard]] bool full() const noexcept { return known_.full(); }
     [[nodiscard]] std::size_t size() const noexcept { return events_.size(); }
 

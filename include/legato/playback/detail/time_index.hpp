@@ -44,6 +44,9 @@ public:
 
     /// Follows every write: widens the recording to a stamp that was taken.
     Outcome cover(Table& table, GameTime time, Write write, Outcome outcome) {
+        const bool overflowed = std::exchange(overflowed_, false);
+        if (overflowed && write == Write::snapshot && time >= snapshot_.time && time > covered_.first)
+            take_back(table, time);
         if (!accepted(outcome)) return outcome;
         covered_ = {(std::min)(covered_.first, time), (std::max)(covered_.last, time)};
         if (write == Write::snapshot) {
@@ -78,11 +81,13 @@ public:
         window_.reset();
         covered_ = {};
         snapshot_ = {};
+        taken_back_ = {};
         stopped_ = false;
     }
 
     Outcome admit_stamp(Table& table, GameTime time, Write write) {
         if (time == earliest_time || time == never) return Outcome::invalid;
+        if (time >= taken_back_.first && time <= taken_back_.last) return Outcome::full;
         const Outcome timely = window_.admit(time, write == Write::snapshot);
         if (!accepted(timely) || time <= snapshot_.time) return timely;
         if (write == Write::snapshot) stopped_ = !has_room_for_snapshot(table, time);
@@ -98,8 +103,10 @@ public:
         if (slot == tallies_.size()) tallies_.emplace_back();
     }
 
-    [[nodiscard]] bool has_room(const Table& /*table*/, Slot /*slot*/, std::size_t records) const noexcept {
-        return records_ + records <= max_records_;
+    [[nodiscard]] bool has_room(const Table& /*table*/, Slot /*slot*/, std::size_t records) noexcept {
+        const bool fits = records_ + records <= max_records_;
+        overflowed_ = overflowed_ || !fits;
+        return fits;
     }
 
     void on_append(Table& table, Slot slot, GameTime time) {
@@ -157,6 +164,19 @@ private:
         return records_ + expected <= max_records_;
     }
 
+    /// The newest snapshot was larger than expected, and only a part of it found room. That part goes too.
+    LEGATO_NOINLINE void take_back(Table& table, GameTime time) {
+        const GameTime limit = sub(time, Duration{1});
+        table.erase_after(*this, limit, Outcome::full);
+        table.counts().add(Outcome::full, events_.drop_after(limit));
+        const auto events = events_.between(earliest_time, limit);
+        covered_.last =
+            (std::max)({covered_.first, table.newest(), events.empty() ? earliest_time : events.back().time});
+        snapshot_ = {table.newest(), snapshot_.size_before, snapshot_.size_before};
+        taken_back_ = {time, window_.endless() ? never : time};
+        if (window_.take_sweep()) sweep(table);
+    }
+
     /// Follows a change of a tape: cuts it back to the window, then notes the times that it covers or frees its id.
     void refile(Table& table, Slot slot) {
         Tape<State>& tape = table.storage()[slot];
@@ -198,9 +218,11 @@ private:
     std::pmr::vector<Tally> tallies_; ///< One for each tape.
     Window window_;
     TimeSpan covered_;
+    TimeSpan taken_back_; ///< Stamps that are refused, from that of a snapshot which did not fit.
     NewestSnapshot snapshot_;
     std::size_t max_records_;
     std::size_t records_ = 0, backed_ = 0; ///< The sums of the tallies.
+    bool overflowed_ = false;              ///< The write in hand found no room for a record.
     bool stopped_ = false;                 ///< The last new snapshot found no room, so nothing after it is taken.
 };
 

@@ -16,6 +16,9 @@ public:
     /// Nothing before this is kept.
     [[nodiscard]] GameTime start() const noexcept { return start_; }
 
+    /// It holds all time, and so never makes room.
+    [[nodiscard]] bool endless() const noexcept { return !keep_; }
+
     /// Refuses a stamp that lies before the window, or that would move it further than can be true.
     [[nodiscard]] Outcome admit(GameTime time, bool is_snapshot) noexcept {
         return time >= start_ && time <= safe_until_ ? Outcome::added : judge(time, is_snapshot);

@@ -150,12 +150,12 @@ public:
         if (slot == last_written_) last_written_ = no_slot;
     }
 
-    /// Takes back every write after `limit`. The records count as `premature`.
-    LEGATO_NOINLINE void erase_after(auto& listener, GameTime limit) {
+    /// Takes back every write after `limit`. The records are counted as `reason`.
+    LEGATO_NOINLINE void erase_after(auto& listener, GameTime limit, Outcome reason) {
         ends_.drop_newest(ends_.size() - ends_.count_until(limit));
         newest_ = newest_end_ = ends_.empty() ? earliest_time : ends_.back().time;
         for (Slot slot = ids_.next_used(0); slot != no_slot; slot = ids_.next_used(slot + 1)) {
-            counts_.add(Outcome::premature, tracks_[slot].erase_after(limit));
+            counts_.add(reason, tracks_[slot].erase_after(limit));
             if (const auto& records = tracks_[slot].records(); !records.empty())
                 newest_ = (std::max)(newest_, records.back().time);
             listener.on_rewrite(*this, slot, limit);

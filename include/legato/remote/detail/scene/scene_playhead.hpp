@@ -65,7 +65,7 @@ public:
         if (!current) return;
 
         const GameTime limit = add((std::max)(time->time, groups_.clock()), max_lead);
-        if (table.newest() > limit) table.erase_after(*this, limit);
+        if (table.newest() > limit) table.erase_after(*this, limit, Outcome::premature);
         buffered_ = (std::max)(buffered_, heard_by_clock(*time));
         groups_.set_changes(frame_.group_foresight().advance(*time, mode == ReadMode::bridge));
         groups_.advance(*time, (std::max)(table.newest(), buffered_));
