@@ -90,6 +90,27 @@ TEST(ConstReads, Scene) {
     });
 }
 
+TEST(ConstReads, ASceneAndAViewThatBridge) {
+    Scene<int, Vec3, int> scene{{.max_entities = 2, .mode = ReadMode::bridge}};
+    RemoteView<Vec3> view{{.mode = ReadMode::bridge}};
+    for (int time = 0; time <= 800; time += 50) {
+        scene.push(at_ms(time), 1, place(time));
+        view.push(at_ms(time), place(time));
+        scene.advance(at_ms(time + 20));
+        view.advance(at_ms(time + 20));
+    }
+    ASSERT_EQ(scene.sample(1, at_ms(850)).value().source, Source::extrapolated);
+    ASSERT_EQ(view.sample(at_ms(850)).value().source, Source::extrapolated);
+    expect_safe_from_threads([&scene = std::as_const(scene), &view = std::as_const(view)](GameTime time) {
+        return std::tuple{scene.sample(1, time).value_or(Drawn<Vec3>{}).state,
+                          scene.find(1)->state,
+                          scene.snapshots(1).value().from.time,
+                          scene.foresight().horizon,
+                          view.sample(time).value().state,
+                          view.foresight().horizon};
+    });
+}
+
 TEST(ConstReads, Recording) {
     Recording<int, Vec3, int> recording;
     fill(recording);
