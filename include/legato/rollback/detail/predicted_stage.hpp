@@ -297,7 +297,7 @@ private:
             if (parent != no_slot && rooted(parent)) {
                 place(parent);
                 const Drawn<State>& frame = entities_[parent].drawn;
-                const State world = to_world<State, Rules>(state, frame.state);
+                const auto world = to_world<State, Rules>(state, frame.state);
                 entity.drawn.orphaned = !is_finite<State, Rules>(world);
                 state = world;
                 lag = sub((std::max)(frame.time, entity.drawn.time), (std::min)(frame.time, entity.drawn.time));
