@@ -9,6 +9,40 @@ using namespace std::chrono_literals;
 
 namespace {
 
+bool simplest() {
+    const legato::LocalTime now{};
+    const legato::GameTime server_time{};
+    const int id = 1;
+    const legato::Vec3 position{1, 2, 3};
+    legato::Vec3 drawn;
+    const auto draw = [&](int, legato::Vec3 where) { drawn = where; };
+    // [simplest]
+    legato::RenderClock clock;
+    legato::Scene<int, legato::Vec3> world;
+
+    // When a packet comes, observe its time once, and push each entity in it:
+    if (const auto stamp = clock.observe(now, server_time)) world.push(*stamp, id, position);
+
+    // In each frame:
+    world.advance(clock.advance(now));
+    world.for_each([&](int entity, legato::Vec3 where) { draw(entity, where); });
+    // [/simplest]
+    world.advance(server_time);
+    world.for_each(draw);
+    return drawn == position;
+}
+
+bool simplest_recording() {
+    // [simplest-recording]
+    legato::Recording<int, float> recording;
+    recording.push(legato::GameTime{1s}, 7, 10.0F); // A time, an id and a state.
+    recording.push(legato::GameTime{2s}, 7, 20.0F);
+
+    const float x = recording.sample(7, legato::GameTime{1500ms})->state; // 15
+    // [/simplest-recording]
+    return x == 15;
+}
+
 // [state]
 using Id = std::uint32_t;
 
@@ -196,4 +230,7 @@ bool a_kill_cam() {
 
 } // namespace
 
-int main() { return a_world() && groups() && other_reads() && a_car() && a_kill_cam() ? 0 : 1; }
+int main() {
+    return simplest() && simplest_recording() && a_world() && groups() && other_reads() && a_car() && a_kill_cam() ? 0
+                                                                                                                   : 1;
+}

@@ -39,6 +39,19 @@ struct StatePacket {
 };
 // [/shared]
 
+bool rewinds() {
+    const legato::GameTime now = rate.time_of(1), seen_at = now;
+    const float enemy_x = 3, aim = 3.2F;
+    // [rewind]
+    legato::LagCompensator<int, float> past{{.rate = legato::TickRate{60}}};
+    past.push(now, enemy, enemy_x); // After each tick.
+
+    const auto target = past.rewind(now, seen_at).sample(enemy); // When a shot arrives.
+    const bool hit = target && std::abs(target->state - aim) < 0.5F;
+    // [/rewind]
+    return hit;
+}
+
 // [client]
 struct Client {
     legato::TickPacer pacer{{.rate = rate}};
@@ -130,4 +143,4 @@ bool counts_down() {
 
 } // namespace
 
-int main() { return every_shot_hits() && counts_down() ? 0 : 1; }
+int main() { return rewinds() && every_shot_hits() && counts_down() ? 0 : 1; }
