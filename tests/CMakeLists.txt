@@ -1,8 +1,10 @@
 include(GoogleTestPackage)
 include(GoogleTest)
 
-# More optimisation costs the tests more time to compile than it saves them to run. The soak and the samples keep it.
-set(quick_to_compile "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O1>")
+# Optimising a test's own code costs far more time to compile than it saves to run. The libraries and the soak keep the
+# build's level, and the other platforms' presets raise this one, so optimised templates are tested there.
+set(LEGATO_TEST_OPTIMISATION -O0 CACHE STRING "The optimisation of the tests' own code, for GCC and Clang")
+set(quick_to_compile "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:${LEGATO_TEST_OPTIMISATION}>")
 
 add_library(legato_test_support STATIC support/allocations.cpp support/reference.cpp)
 legato_internal(legato_test_support)

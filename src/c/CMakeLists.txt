@@ -9,6 +9,7 @@ add_library(legato::c ALIAS legato_c)
 target_include_directories(legato_c PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 set_target_properties(legato_c PROPERTIES EXPORT_NAME c POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 legato_warnings(legato_c)
+target_compile_options(legato_c PRIVATE "$<$<CONFIG:Sanitize>:-O0>") # Instrumented, it takes minutes to optimise.
 
 target_sources(legato_c PRIVATE
     audio_clock.cpp
