@@ -28,10 +28,9 @@ public:
 
     void push(GameTime time, std::span<const Unit> units) {
         const legato_stamp stamp{time.time_since_epoch().count(), 0, 0};
-        for (const Unit& unit : units) {
-            const Transform transform{unit.position, unit.rotation};
-            legato_scene_push(scene_.get(), stamp, unit.id, &transform, nullptr);
-        }
+        const legato_items items{
+            units.data(), units.size(), sizeof(Unit), offsetof(Unit, id), LEGATO_UINT32, offsetof(Unit, position), {}};
+        legato_scene_push_all(scene_.get(), stamp, &items);
         legato_scene_end_snapshot(scene_.get(), stamp, absence_, 0);
     }
     void draw(GameTime time) {

@@ -406,6 +406,17 @@ typedef struct legato_marks {
     uint8_t reserved[5];    ///< Room to grow.
 } legato_marks;
 
+/// An array of the game's, as in a decoded packet, in which each item holds an id and a state.
+typedef struct legato_items {
+    const void* first;    ///< The array.
+    size_t count;         ///< How many items.
+    size_t stride;        ///< The size of one.
+    size_t id_offset;     ///< Where its id lies.
+    legato_type id_type;  ///< Any type of integer.
+    size_t state_offset;  ///< Where its state begins. That may be 0, with the id inside the state.
+    uint64_t reserved[2]; ///< Room to grow.
+} legato_items;
+
 /// An entity and its state.
 typedef struct legato_entity {
     legato_id id;      ///< The game's number for it.
@@ -530,6 +541,9 @@ void legato_scene_destroy(legato_scene* scene);
 /// An entity's state in a snapshot. The first one spawns it, as does the first after a despawn.
 legato_outcome legato_scene_push(legato_scene* scene, legato_stamp stamp, legato_id id, const void* state,
                                  const legato_marks* marks);
+
+/// Pushes each item, and is faster than one call for each. It returns the worst of the outcomes.
+legato_outcome legato_scene_push_all(legato_scene* scene, legato_stamp stamp, const legato_items* items);
 
 /// The entity is drawn until its time reaches `stamp`.
 legato_outcome legato_scene_despawn(legato_scene* scene, legato_stamp stamp, legato_id id);

@@ -124,8 +124,6 @@ Field compile(const legato_field& given) {
     if (given.rule == LEGATO_ANGLE) field.periodic = given.period > 0 ? angle(given.period) : angle();
     if (given.rule == LEGATO_ANGLE_DEGREES) field.periodic = angle_degrees();
     if (given.rule == LEGATO_CYCLIC) field.periodic = given.period > 0 ? cyclic(given.period) : cyclic();
-    if (given.type == LEGATO_FLOAT && field.kind == rotation) field.shape = Field::Shape::quaternion_f;
-    if (given.type == LEGATO_FLOAT && field.kind == linear && given.count == 3) field.shape = Field::Shape::vector3f;
     return field;
 }
 
@@ -158,7 +156,8 @@ bool Layout::is_measured(const Check& check, const legato_layout& layout) noexce
 }
 
 Layout::Layout(const legato_layout& layout, std::pmr::memory_resource* memory)
-    : fields_{memory}, movers_{memory}, hermite_{layout.hermite} {
+    : fields_{memory}, movers_{memory}, vectors_{memory}, quaternions_{memory}, others_{memory}, all_{memory},
+      hermite_{layout.hermite} {
     fields_.reserve(layout.field_count); // So that the pointers below stay good.
     for (const legato_field& given : std::span{layout.fields, layout.field_count}) {
         const Field& field = fields_.emplace_back(compile(given));
@@ -171,6 +170,7 @@ Layout::Layout(const legato_layout& layout, std::pmr::memory_resource* memory)
         has_teleports_ = has_teleports_ || field.kind == Field::Kind::counter || field.teleport_distance > 0;
     }
 
+    for (const Field& field : fields_) sort_by_speed(field);
     for (Field& field : fields_)
         for (const Field& other : fields_)
             if (other.moves() && field.velocity == other.value) field.acceleration = &other;
@@ -179,6 +179,24 @@ Layout::Layout(const legato_layout& layout, std::pmr::memory_resource* memory)
             if (field.moves() &&
                 (std::ranges::find(fields_, &field, &Field::acceleration) != fields_.end()) == velocities)
                 movers_.push_back(&field);
+}
+
+void Layout::sort_by_speed(const Field& field) {
+    const auto is_vector = [](const Numbers& numbers) { return numbers.type == LEGATO_FLOAT && numbers.count == 3; };
+    const auto add_vector = [this](const Numbers& numbers) {
+        if (std::ranges::find(vectors_, numbers.offset) == vectors_.end()) vectors_.push_back(numbers.offset);
+    };
+    // A velocity that is also listed with another rule is written twice, and then the order of the list decides.
+    const bool plain_velocity = is_vector(field.velocity) && std::ranges::none_of(fields_, [&](const Field& other) {
+                                    return other.value == field.velocity && other.kind != Field::Kind::linear;
+                                });
+    const bool vector = field.kind == Field::Kind::linear && is_vector(field.value);
+    const bool quaternion = field.kind == Field::Kind::rotation && field.value.type == LEGATO_FLOAT;
+
+    all_.push_back(&field);
+    if (!(vector || quaternion) || (field.moves() && !plain_velocity)) return others_.push_back(&field);
+    vector ? add_vector(field.value) : quaternions_.push_back(field.value.offset);
+    if (field.moves()) add_vector(field.velocity);
 }
 
 bool Layout::matches(const Layout& other) const noexcept {

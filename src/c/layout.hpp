@@ -44,6 +44,11 @@ decltype(auto) with_type(legato_type type, Use use) {
     }
 }
 
+/// An integer of any type, as an id.
+inline legato_id load_id(legato_type type, ConstBytes from) noexcept {
+    return with_type(type, [from]<class T>(T) { return static_cast<legato_id>(load<T>(from)); });
+}
+
 /// Numbers of one type in a row.
 struct Numbers {
     legato_type type = 0;
@@ -58,11 +63,8 @@ struct Numbers {
 
 struct Field {
     enum class Kind : std::uint8_t { step, newer, linear, periodic, rotation, counter, parent };
-    /// The commonest fields, which are blended whole and with no dispatch on their type.
-    enum class Shape : std::uint8_t { other, vector3f, quaternion_f };
 
     Kind kind = Kind::step;
-    Shape shape = Shape::other;
     bool w_first = false;
     std::uint32_t flags = 0;
     Numbers value, velocity; ///< The velocity's count is 0 if there is none.
@@ -80,9 +82,9 @@ struct Field {
 
     // Bridging takes up to four numbers at a time, from number `first` on. Lanes past the last number are zero.
     using Lanes = std::array<double, 4>;
-    [[nodiscard]] Lanes rates(ConstBytes state, std::size_t first) const noexcept;
-    [[nodiscard]] Lanes gaps(ConstBytes from, ConstBytes to, std::size_t first) const noexcept;
-    void add(Bytes state, std::size_t first, const Lanes& offsets) const noexcept;
+    [[nodiscard]] LEGATO_NOINLINE Lanes rates(ConstBytes state, std::size_t first) const noexcept;
+    [[nodiscard]] LEGATO_NOINLINE Lanes gaps(ConstBytes from, ConstBytes to, std::size_t first) const noexcept;
+    LEGATO_NOINLINE void add(Bytes state, std::size_t first, const Lanes& offsets) const noexcept;
 
     /// A quaternion, in the order x, y, z, w.
     template <class T>
@@ -96,7 +98,8 @@ struct Field {
     }
 };
 
-/// The operations mean what they do in core/detail/rules/rule.hpp.
+/// The operations mean what they do in core/detail/rules/rule.hpp. The stores inline all that they can reach, so the
+/// long ones forbid that, or a build as one file would compile them many times over.
 class Layout {
 public:
     /// Tells what is wrong with the member `state` of some options.
@@ -117,31 +120,66 @@ public:
     /// The two describe the same struct in the same way.
     [[nodiscard]] bool matches(const Layout& other) const noexcept;
 
-    void mix(Bytes out, ConstBytes a, ConstBytes b, const detail::Between& at) const noexcept;
-    void extrapolate(Bytes state, double seconds) const noexcept;
-    void shift(Bytes state, ConstBytes from, ConstBytes to, double share) const noexcept;
-    [[nodiscard]] double distance(ConstBytes a, ConstBytes b) const noexcept;
-    [[nodiscard]] bool finite(ConstBytes state) const noexcept;
+    /// The classes that C wraps blend only between two states, so `at.t` is from 0 to 1.
+    void mix(Bytes out, ConstBytes a, ConstBytes b, const detail::Between& at) const noexcept {
+        if (hermite_) return mix_slowly(all_, out, a, b, at);
+        mix_at<3>(vectors_, out, a, b,
+                  [t = at.t](auto p, const auto& q) { return detail::Linear{}.mix(p, p, q, {.t = t}), p; });
+        // Slerp treats the four numbers alike, so w may be first or last.
+        mix_at<4>(quaternions_, out, a, b,
+                  [t = static_cast<float>(at.t)](const auto& p, const auto& q) { return detail::slerp(p, q, t); });
+        if (!others_.empty()) mix_slowly(others_, out, a, b, at);
+    }
+    LEGATO_NOINLINE void extrapolate(Bytes state, double seconds) const noexcept;
+    LEGATO_NOINLINE void shift(Bytes state, ConstBytes from, ConstBytes to, double share) const noexcept;
+    [[nodiscard]] LEGATO_NOINLINE double distance(ConstBytes a, ConstBytes b) const noexcept;
+    [[nodiscard]] bool finite(ConstBytes state) const noexcept {
+        bool fine = others_.empty() || others_are_finite(state);
+        for (const std::size_t offset : vectors_) fine &= detail::Linear{}.finite(load_floats<3>(state + offset));
+        for (const std::size_t offset : quaternions_) fine &= detail::Rotation{}.finite(load_floats<4>(state + offset));
+        return fine;
+    }
     [[nodiscard]] bool breaks(ConstBytes a, ConstBytes b) const noexcept { return has_teleports_ && teleports(a, b); }
-    [[nodiscard]] bool same(ConstBytes a, ConstBytes b) const noexcept;
+    [[nodiscard]] LEGATO_NOINLINE bool same(ConstBytes a, ConstBytes b) const noexcept;
 
     // Those of the parent rule.
-    [[nodiscard]] legato_id parent(ConstBytes state) const noexcept;
+    [[nodiscard]] LEGATO_NOINLINE legato_id parent(ConstBytes state) const noexcept;
     [[nodiscard]] bool rides(ConstBytes state) const noexcept { return has_parent() && parent(state) != no_parent_; }
     [[nodiscard]] bool same_parent(ConstBytes a, ConstBytes b) const noexcept {
         return !has_parent() || parent(a) == parent(b);
     }
-    void to_world(Bytes child, ConstBytes frame) const noexcept;
-    void to_local(Bytes child, ConstBytes frame) const noexcept;
-    void copy_pose(Bytes to, ConstBytes from) const noexcept;
+    LEGATO_NOINLINE void to_world(Bytes child, ConstBytes frame) const noexcept;
+    LEGATO_NOINLINE void to_local(Bytes child, ConstBytes frame) const noexcept;
+    LEGATO_NOINLINE void copy_pose(Bytes to, ConstBytes from) const noexcept;
 
 private:
-    [[nodiscard]] bool teleports(ConstBytes a, ConstBytes b) const noexcept;
+    /// One float at a time, which keeps them in registers. A copy of the whole array would go through the stack.
+    template <std::size_t N>
+    static std::array<float, N> load_floats(ConstBytes from) noexcept {
+        return detail::generate<float, N>([from](std::size_t i) { return load<float>(from + i * sizeof(float)); });
+    }
+
+    template <std::size_t N, class Mix>
+    static void mix_at(std::span<const std::size_t> offsets, Bytes out, ConstBytes a, ConstBytes b, Mix mix) noexcept {
+        for (const std::size_t offset : offsets) {
+            const std::array<float, N> mixed = mix(load_floats<N>(a + offset), load_floats<N>(b + offset));
+            for (std::size_t i = 0; i < N; ++i) store(out + offset + i * sizeof(float), mixed[i]);
+        }
+    }
+
+    void sort_by_speed(const Field& field);
+    LEGATO_NOINLINE void mix_slowly(std::span<const Field* const> fields, Bytes out, ConstBytes a, ConstBytes b,
+                                    detail::Between at) const noexcept;
+    LEGATO_NOINLINE bool others_are_finite(ConstBytes state) const noexcept;
+    [[nodiscard]] LEGATO_NOINLINE bool teleports(ConstBytes a, ConstBytes b) const noexcept;
     template <class Move>
     void move_pose(Bytes child, ConstBytes frame, Move move) const noexcept;
 
     std::pmr::vector<Field> fields_;
     std::pmr::vector<const Field*> movers_; ///< Positions come before the velocities that they read.
+    // Most of a frame's work is on vectors and quaternions of floats. They are kept as offsets, and need no dispatch.
+    std::pmr::vector<std::size_t> vectors_, quaternions_;
+    std::pmr::vector<const Field*> others_, all_;
     const Field *measured_ = nullptr, *parent_ = nullptr, *position_ = nullptr, *turn_ = nullptr;
     legato_id no_parent_ = 0;
     bool hermite_ = false, has_teleports_ = false;

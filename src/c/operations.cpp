@@ -9,8 +9,6 @@ namespace {
 
 using detail::Between;
 using Kind = Field::Kind;
-using Shape = Field::Shape;
-using Vector3f = std::array<float, 3>;
 
 /// A value that a rule takes by itself: one number of a field, or a whole quaternion.
 template <class V>
@@ -72,7 +70,7 @@ double load_number(const Numbers& numbers, ConstBytes state, std::size_t index) 
     return with_type(numbers.type, [&]<class T>(T) { return static_cast<double>(load<T>(state + numbers.at(index))); });
 }
 
-LEGATO_NOINLINE void mix_velocity(const Numbers& velocity, Bytes out, ConstBytes a, ConstBytes b, const Between& at) {
+void mix_velocity(const Numbers& velocity, Bytes out, ConstBytes a, ConstBytes b, const Between& at) {
     with_type(velocity.type, [&]<class T>(T mixed) {
         for (std::size_t i = 0; i < velocity.count; ++i) {
             detail::Linear{}.mix(mixed, load<T>(a + velocity.at(i)), load<T>(b + velocity.at(i)), at);
@@ -81,8 +79,7 @@ LEGATO_NOINLINE void mix_velocity(const Numbers& velocity, Bytes out, ConstBytes
     });
 }
 
-LEGATO_NOINLINE void mix_field(const Field& field, Bytes out, ConstBytes a, ConstBytes b, const Between& at,
-                               bool cubic) {
+void mix_field(const Field& field, Bytes out, ConstBytes a, ConstBytes b, const Between& at, bool cubic) {
     if (field.kind == Kind::newer) {
         detail::StepToNewer{}.mix(a, ConstBytes{a}, b, at);
         copy_bytes(field.value, out, a);
@@ -107,7 +104,7 @@ double distance_on(const Field& field, ConstBytes a, ConstBytes b) {
     return std::sqrt(sum);
 }
 
-LEGATO_NOINLINE bool finite_numbers(const Numbers& numbers, ConstBytes state) {
+bool finite_numbers(const Numbers& numbers, ConstBytes state) {
     bool fine = true;
     for (std::size_t i = 0; i < numbers.count; ++i) {
         if (numbers.type == LEGATO_FLOAT) fine &= detail::within(load<float>(state + numbers.at(i)));
@@ -147,22 +144,12 @@ void Field::add(Bytes state, std::size_t first, const Lanes& offsets) const noex
     });
 }
 
-LEGATO_FLATTEN void Layout::mix(Bytes out, ConstBytes a, ConstBytes b, const Between& at) const noexcept {
+void Layout::mix_slowly(std::span<const Field* const> fields, Bytes out, ConstBytes a, ConstBytes b,
+                        Between at) const noexcept {
     const bool cubic = hermite_ && !at.at_rest && at.span > Duration::zero();
-    for (const Field& field : fields_) {
-        const std::uint32_t offset = field.value.offset;
-        if (field.shape == Shape::vector3f && !cubic) {
-            Vector3f mixed;
-            detail::Linear{}.mix(mixed, load<Vector3f>(a + offset), load<Vector3f>(b + offset), at);
-            store(out + offset, mixed);
-        } else if (field.shape == Shape::quaternion_f && !cubic && at.t >= 0 && at.t <= 1) {
-            detail::Q<float> mixed;
-            detail::Rotation{}.mix(mixed, field.load_quaternion<float>(a), field.load_quaternion<float>(b), at);
-            field.store_quaternion(out, mixed);
-        } else {
-            mix_field(field, out, a, b, at, cubic);
-        }
-        if (field.moves()) mix_velocity(field.velocity, out, a, b, at);
+    for (const Field* field : fields) {
+        mix_field(*field, out, a, b, at, cubic);
+        if (field->moves()) mix_velocity(field->velocity, out, a, b, at);
     }
 }
 
@@ -190,20 +177,13 @@ double Layout::distance(ConstBytes a, ConstBytes b) const noexcept {
     return measures() ? distance_on(*measured_, a, b) : 0;
 }
 
-LEGATO_FLATTEN bool Layout::finite(ConstBytes state) const noexcept {
-    bool fine = true;
-    for (const Field& field : fields_) {
-        if (field.shape == Shape::vector3f)
-            fine &= detail::Linear{}.finite(load<Vector3f>(state + field.value.offset));
-        else if (field.shape == Shape::quaternion_f)
-            fine &= detail::Rotation{}.finite(load<detail::Q<float>>(state + field.value.offset));
-        else if (field.kind == Kind::rotation)
-            fine &= detail::Rotation{}.finite(load<detail::Q<double>>(state + field.value.offset));
-        else
-            fine &= finite_numbers(field.value, state);
-        if (field.moves()) fine &= finite_numbers(field.velocity, state);
-    }
-    return fine;
+bool Layout::others_are_finite(ConstBytes state) const noexcept {
+    return std::ranges::all_of(others_, [state](const Field* field) {
+        bool fine = finite_numbers(field->value, state) && finite_numbers(field->velocity, state);
+        if (field->kind == Kind::rotation)
+            for_each_part(*field, [&](const auto& rule, auto part) { fine &= rule.finite(part.in(state)); });
+        return fine;
+    });
 }
 
 bool Layout::teleports(ConstBytes a, ConstBytes b) const noexcept {
@@ -222,8 +202,7 @@ bool Layout::same(ConstBytes a, ConstBytes b) const noexcept {
 }
 
 legato_id Layout::parent(ConstBytes state) const noexcept {
-    return with_type(parent_->value.type,
-                     [&]<class T>(T) { return static_cast<legato_id>(load<T>(state + parent_->value.offset)); });
+    return load_id(parent_->value.type, state + parent_->value.offset);
 }
 
 /// Calls `move` as the parent rule does: with the child's position and rotation, and then the frame's. The rotation

@@ -45,25 +45,20 @@ public:
 
     /// The last few results stay valid: an entity's, and those of its parents.
     [[nodiscard]] const Drawn<State>* find(legato_id id) const {
-        const Drawn<State>* found = scene_.self.find(id);
-        return found != nullptr ? &adopt(found_[next_++ % found_.size()], *found) : nullptr;
+        Drawn<State>& found = found_[next_++ % found_.size()];
+        return scene_.find(id, found, pool_) ? &found : nullptr;
     }
     [[nodiscard]] std::optional<Drawn<State>> sample(legato_id id, GameTime time) const {
-        std::optional<Drawn<State>> own;
-        if (const auto found = scene_.self.sample(id, time)) adopt(own.emplace(), *found);
-        return own;
+        Drawn<State> found;
+        return scene_.sample(id, time, found, pool_) ? std::optional{std::move(found)} : std::nullopt;
     }
     template <class Visit>
     void for_each(const Visit& visit) const {
-        scene_.self.for_each([&](legato_id id, const State& state) { visit(id, *Borrowed{pool_, state.read(pool_)}); });
+        const legato_entities shown = legato_scene_get_entities(&scene_);
+        for (const auto& [id, state] : std::span{shown.items, shown.count}) visit(id, *Borrowed{pool_, state});
     }
 
 private:
-    Drawn<State>& adopt(Drawn<State>& own, const Drawn<State>& foreign) const {
-        static_cast<void>(own.state.write(pool_));
-        return own = foreign;
-    }
-
     const legato_scene& scene_;
     Pool& pool_;
     mutable std::array<Drawn<State>, 4 * std::size_t{max_parent_depth}> found_;

@@ -19,6 +19,56 @@ static SceneOptions scene_options_from(const legato_scene_options& options) {
     return result;
 }
 
+static bool has_small_states(const legato_layout& layout) {
+    const std::span fields{layout.fields, layout.field_count};
+    return SmallState::holds(layout.size) &&
+           std::ranges::find(fields, LEGATO_PARENT, &legato_field::rule) == fields.end();
+}
+
+static decltype(legato_scene::self) make_scene(const legato_scene_options& options, Memory* memory) {
+    using Either = decltype(legato_scene::self);
+    if (has_small_states(options.state)) return Either{std::in_place_index<0>, scene_options_from(options), memory};
+    return Either{std::in_place_index<1>, scene_options_from(options), memory};
+}
+
+/// Gives `use(self)`, for whichever kind of Scene the handle has.
+template <class AnyHandle, class Use>
+static auto with_scene(AnyHandle* scene, Use use) {
+    return scene->self.index() == 0 ? use(*std::get_if<0>(&scene->self)) : use(*std::get_if<1>(&scene->self));
+}
+
+namespace legato::c {
+
+/// The addresses of the items in an array of the game's.
+struct ItemRange {
+    struct Iterator {
+        ConstBytes item;
+        std::size_t stride;
+
+        ConstBytes operator*() const noexcept { return item; }
+        Iterator& operator++() noexcept { return item += stride, *this; }
+        friend bool operator==(Iterator a, Iterator b) noexcept { return a.item == b.item; }
+    };
+
+    const legato_items& items;
+
+    [[nodiscard]] Iterator begin() const noexcept { return {static_cast<ConstBytes>(items.first), items.stride}; }
+    [[nodiscard]] Iterator end() const noexcept { return {*begin() + items.count * items.stride, items.stride}; }
+
+    /// Each item has room for its id and its state.
+    [[nodiscard]] bool holds(std::size_t state_size) const noexcept {
+        const auto fits = [this](std::size_t offset, std::size_t size) {
+            return size <= items.stride && offset <= items.stride - size;
+        };
+        return (items.first != nullptr || items.count == 0) && items.id_type >= LEGATO_INT8 &&
+               items.id_type <= LEGATO_UINT64 &&
+               fits(items.id_offset, with_type(items.id_type, [](auto id) { return sizeof id; })) &&
+               fits(items.state_offset, state_size) && items.count <= SIZE_MAX / items.stride;
+    }
+};
+
+} // namespace legato::c
+
 void legato_scene::check(Check& check, const legato_scene_options& options) {
     constexpr std::chrono::hours hour{1};
     Layout::check(check, options.state);
@@ -43,12 +93,30 @@ void legato_scene::check(Check& check, const legato_scene_options& options) {
 constexpr std::size_t scene_cells_per_entity = 16;
 
 legato_scene::legato_scene(const legato_scene_options& options)
-    : StoreHandle{options.allocator, options.state, options.max_entities * (options.capacity + scene_cells_per_entity),
+    : StoreHandle{options.allocator, options.state,
+                  has_small_states(options.state) ? 0
+                                                  : options.max_entities * (options.capacity + scene_cells_per_entity),
                   options.event_size, options.event_size > 0 ? 2 * options.max_events : 0},
-      smooths{options.smoothing.fade != LEGATO_FADE_NONE}, self{scene_options_from(options), &memory} {
+      smooths{options.smoothing.fade != LEGATO_FADE_NONE}, self{make_scene(options, &memory)} {
     entities.resize(options.max_entities);
     changes.reserve(4 * options.max_entities);
     events.reserve(options.event_size > 0 ? options.max_events : 0);
+}
+
+bool legato_scene::find(legato_id id, Drawn<State>& out, Pool& pool) const {
+    return with_scene(this, [&](const auto& own) {
+        const auto* found = own.find(id);
+        if (found != nullptr) adopt(out, *found, pool);
+        return found != nullptr;
+    });
+}
+
+bool legato_scene::sample(legato_id id, GameTime time, Drawn<State>& out, Pool& pool) const {
+    return with_scene(this, [&](const auto& own) {
+        const auto found = own.sample(id, time);
+        if (found) adopt(out, *found, pool);
+        return found.has_value();
+    });
 }
 
 legato_scene_options legato_default_scene_options() {
@@ -76,71 +144,113 @@ void legato_scene_destroy(legato_scene* scene) { destroy(scene); }
 legato_outcome legato_scene_push(legato_scene* scene, legato_stamp stamp, legato_id id, const void* state,
                                  const legato_marks* marks) {
     if (state == nullptr) return LEGATO_INVALID;
-    return to_c(scene->self.push(from_c(stamp), id, *Borrowed{scene->states, state}, from_c(marks)));
+    return with_scene(scene, [&]<class S>(Scene<legato_id, S, State>& self) {
+        return to_c(self.push(from_c(stamp), id, *take_in<S>(scene->states, state), from_c(marks)));
+    });
+}
+
+legato_outcome legato_scene_push_all(legato_scene* scene, legato_stamp stamp, const legato_items* items) {
+    if (items == nullptr || !ItemRange{*items}.holds(scene->states.size())) return LEGATO_INVALID;
+    const auto id_of = [type = items->id_type, offset = items->id_offset](ConstBytes item) {
+        return load_id(type, item + offset);
+    };
+    Borrowed borrowed{scene->states, nullptr};
+    return with_scene(scene, [&]<class S>(Scene<legato_id, S, State>& self) {
+        const auto state_of = [&, offset = items->state_offset](ConstBytes item) -> decltype(auto) {
+            if constexpr (std::is_same_v<S, State>)
+                return borrowed.point_at(item + offset);
+            else
+                return S{scene->states, item + offset};
+        };
+        return to_c(self.push_all(from_c(stamp), ItemRange{*items}, id_of, state_of));
+    });
 }
 
 legato_outcome legato_scene_despawn(legato_scene* scene, legato_stamp stamp, legato_id id) {
-    return to_c(scene->self.despawn(from_c(stamp), id));
+    return to_c(with_scene(scene, [&](auto& self) { return self.despawn(from_c(stamp), id); }));
 }
 
 legato_outcome legato_scene_end_snapshot(legato_scene* scene, legato_stamp stamp, legato_absence absence,
                                          legato_game_time baseline) {
-    return end_snapshot(scene->self, stamp, absence, baseline);
+    return with_scene(scene, [&](auto& self) { return end_snapshot(self, stamp, absence, baseline); });
 }
 
 legato_outcome legato_scene_push_event(legato_scene* scene, legato_stamp stamp, uint64_t id, const void* data,
                                        const legato_id* owner) {
-    return push_event(scene->self, scene->payloads, stamp, id, data, owner);
+    return with_scene(scene, [&](auto& self) { return push_event(self, scene->payloads, stamp, id, data, owner); });
 }
 
 legato_outcome legato_scene_set_group(legato_scene* scene, legato_id id, uint32_t group) {
-    return group < max_delay_groups ? to_c(scene->self.set_group(id, group)) : LEGATO_INVALID;
+    return group < max_delay_groups ? to_c(with_scene(
+                                          scene, [&](auto& self) { return self.set_group(id, group); }))
+                                    : LEGATO_INVALID;
 }
 
 bool legato_scene_set_smoothing(legato_scene* scene, const legato_smoothing* smoothing, legato_error* error) {
     return Check{error}.that(scene->smooths, "the scene was made with LEGATO_FADE_NONE, and has no room to smooth") &&
-           change_smoothing(smoothing, scene->states.layout().measures(), error,
-                            [&](const SmoothingOptions& options) { return scene->self.set_smoothing(options); });
+           change_smoothing(smoothing, scene->states.layout().measures(), error, [&](const SmoothingOptions& options) {
+               return with_scene(scene, [&](auto& self) { return self.set_smoothing(options); });
+           });
 }
 
-void legato_scene_advance(legato_scene* scene, const legato_render_time* time) { scene->self.advance(from_c(time)); }
+void legato_scene_advance(legato_scene* scene, const legato_render_time* time) {
+    with_scene(scene, [&](auto& self) {
+        self.advance(from_c(time));
+        if (!self.changes().empty()) scene->listed.reset();
+    });
+}
 
-legato_entities legato_scene_get_entities(const legato_scene* scene) { return scene->list_entities(scene->self); }
+legato_entities legato_scene_get_entities(const legato_scene* scene) {
+    return with_scene(scene, [&](const auto& self) {
+        // A reset, or a push in a new epoch, empties the scene between two frames.
+        if (!scene->listed || scene->listed->count != self.stats().entities) scene->listed = scene->list_entities(self);
+        return *scene->listed;
+    });
+}
 
 legato_changes legato_scene_get_changes(const legato_scene* scene) {
     scene->changes.clear();
-    for (const auto& change : scene->self.changes()) scene->changes.push_back(scene->describe(change));
+    with_scene(scene, [&](const auto& self) {
+        for (const auto& change : self.changes()) scene->changes.push_back(scene->describe(change));
+    });
     return {scene->changes.data(), scene->changes.size()};
 }
 
 legato_events legato_scene_get_events(const legato_scene* scene) {
     scene->events.clear();
-    for (const auto& timed : scene->self.events()) scene->events.push_back(scene->describe(timed));
+    for (const auto& timed : with_scene(scene, [&](auto& self) { return self.events(); }))
+        scene->events.push_back(scene->describe(timed));
     return {scene->events.data(), scene->events.size()};
 }
 
 bool legato_scene_find(const legato_scene* scene, legato_id id, legato_drawn* drawn) {
-    return scene->give(scene->self.find(id), drawn);
+    return with_scene(scene, [&](const auto& self) { return scene->give(self.find(id), drawn); });
 }
 
 bool legato_scene_sample(const legato_scene* scene, legato_id id, legato_game_time time, legato_drawn* drawn) {
-    return scene->give(scene->self.sample(id, game_time(time)), drawn);
+    return scene->sample(id, game_time(time), scene->sampled, scene->states) && scene->give(&scene->sampled, drawn);
 }
 
 bool legato_scene_get_snapshots(const legato_scene* scene, legato_id id, legato_snapshot* older,
                                 legato_snapshot* newer) {
-    const auto pair = scene->self.snapshots(id);
-    if (!pair) return false;
-    scene->pair = *pair;
-    for (const auto& [kept, out] : {std::pair{&scene->pair.from, older}, std::pair{&scene->pair.to, newer}})
-        if (out != nullptr) *out = {to_c(kept->time), kept->state.read(scene->states), to_c(kept->marks)};
-    return true;
+    const auto give_snapshot = [&pool = scene->states](const auto& snapshot, State& kept, legato_snapshot* out) {
+        kept = *Borrowed{pool, snapshot.state.read(pool)};
+        if (out != nullptr) *out = {to_c(snapshot.time), kept.read(pool), to_c(snapshot.marks)};
+    };
+    return with_scene(scene, [&](const auto& self) {
+        const auto pair = self.snapshots(id);
+        if (pair) give_snapshot(pair->from, scene->older, older);
+        if (pair) give_snapshot(pair->to, scene->newer, newer);
+        return pair.has_value();
+    });
 }
 
-legato_foresight legato_scene_get_foresight(const legato_scene* scene) { return to_c(scene->self.foresight()); }
+legato_foresight legato_scene_get_foresight(const legato_scene* scene) {
+    return to_c(with_scene(scene, [&](auto& self) { return self.foresight(); }));
+}
 
 legato_scene_stats legato_scene_get_stats(const legato_scene* scene) {
-    const SceneStats stats = scene->self.stats();
+    const SceneStats stats = with_scene(scene, [&](auto& self) { return self.stats(); });
     legato_scene_stats result{.entities = stats.entities,
                               .extrapolated = stats.extrapolated,
                               .held = stats.held,
@@ -159,4 +269,6 @@ legato_scene_stats legato_scene_get_stats(const legato_scene* scene) {
     return result;
 }
 
-void legato_scene_reset(legato_scene* scene) { scene->self.reset(); }
+void legato_scene_reset(legato_scene* scene) {
+    with_scene(scene, [&](auto& self) { return self.reset(); });
+}

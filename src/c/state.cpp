@@ -1,4 +1,4 @@
-#include "state.hpp"
+#include "state_rule.hpp"
 
 namespace legato::c {
 namespace {
@@ -51,6 +51,12 @@ void State::fill_with_zeros(Pool& pool) {
     cell_ = {pool.take(), &pool};
     pool.copy(cell_.bytes, pool.zeros());
 }
+
+LEGATO_FLATTEN void StateRule::mix(State& out, const State& a, const State& b, const detail::Between& at) const {
+    LayoutRule::mix(out, a, b, at);
+}
+
+LEGATO_FLATTEN bool StateRule::finite(const State& state) const { return LayoutRule::finite(state); }
 
 std::span<const State> StateArray::unpack(const void* items, std::size_t first, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i)

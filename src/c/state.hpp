@@ -9,6 +9,7 @@
 #include "layout.hpp"
 
 #include <memory>
+#include <optional>
 #include <utility>
 
 namespace legato::c {
@@ -83,14 +84,14 @@ public:
     }
 
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): Pool::copy allows it.
-    State& operator=(const State& other) {
+    LEGATO_NOINLINE State& operator=(const State& other) {
         if (empty() || other.empty()) [[unlikely]]
             return assign_with_empty(other);
         cell_.pool->copy(cell_.bytes, other.cell_.bytes);
         return *this;
     }
     /// A state that has a cell keeps it, so that cells stay in the order in which a store first wrote them.
-    State& operator=(State&& other) noexcept {
+    LEGATO_NOINLINE State& operator=(State&& other) noexcept {
         if (empty())
             std::swap(cell_, other.cell_);
         else
@@ -118,8 +119,8 @@ public:
 private:
     friend class Borrowed;
 
-    State& assign_with_empty(const State& other);
-    void fill_with_zeros(Pool& pool);
+    LEGATO_NOINLINE State& assign_with_empty(const State& other);
+    LEGATO_NOINLINE void fill_with_zeros(Pool& pool);
 
     Cell cell_;
 };
@@ -128,17 +129,52 @@ private:
 class Borrowed {
 public:
     Borrowed(Pool& pool, const void* bytes) noexcept {
-        state_.cell_ = {static_cast<Bytes>(const_cast<void*>(bytes)), &pool};
+        state_.cell_.pool = &pool;
+        point_at(bytes);
     }
     Borrowed(const Borrowed&) = delete;
     Borrowed& operator=(const Borrowed&) = delete;
     ~Borrowed() { state_.cell_ = {}; }
 
+    const State& point_at(const void* bytes) noexcept {
+        state_.cell_.bytes = static_cast<Bytes>(const_cast<void*>(bytes));
+        return state_;
+    }
     [[nodiscard]] const State& operator*() const noexcept { return state_; }
 
 private:
     State state_;
 };
+
+/// A state that is small enough to hold its own bytes. A scene of these reads its memory in order, as one in C++ does.
+class SmallState {
+public:
+    /// A size that 16 divides may be that of a struct which needs more alignment than this has.
+    static constexpr bool holds(std::size_t size) noexcept { return size < sizeof bytes_ && size % 16 != 0; }
+
+    SmallState() noexcept = default;
+    SmallState(Pool& pool, const void* bytes) noexcept : pool_{&pool} {
+        pool.copy(bytes_, static_cast<ConstBytes>(bytes));
+    }
+
+    // As in State.
+    [[nodiscard]] Pool* pool() const noexcept { return pool_; }
+    [[nodiscard]] ConstBytes read(const Pool&) const noexcept { return bytes_; }
+    [[nodiscard]] Bytes write(Pool& pool) noexcept { return pool_ = &pool, bytes_; }
+
+private:
+    std::byte bytes_[32]{};
+    Pool* pool_ = nullptr;
+};
+
+/// The game's bytes as a state of type S. Read it with `*`.
+template <class S>
+auto take_in(Pool& pool, const void* bytes) noexcept {
+    if constexpr (std::is_same_v<S, State>)
+        return Borrowed{pool, bytes};
+    else
+        return std::optional<S>{std::in_place, pool, bytes};
+}
 
 /// Writes the states at `out` as an array of the game's struct, and gives the end of that.
 Bytes pack(std::span<const State> states, const Pool& pool, Bytes out) noexcept;

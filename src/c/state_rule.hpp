@@ -86,11 +86,12 @@ std::size_t show_guessed(const Field& field, Bytes out, ConstBytes a, ConstBytes
 }
 
 /// It claims a distance, which a layout may lack. The handles check their options against the layout.
-struct StateRule : detail::Rule {
+template <class State>
+struct LayoutRule : detail::Rule {
     template <class T>
     static constexpr bool fits = std::is_same_v<T, State>;
     static constexpr detail::Rank measures = detail::named;
-    static constexpr detail::Rank has_parent = detail::named;
+    static constexpr detail::Rank has_parent = detail::lacks;
     static constexpr bool moves = true;
 
     void mix(State& out, const State& a, const State& b, const detail::Between& at) const {
@@ -99,7 +100,7 @@ struct StateRule : detail::Rule {
     void extrapolate(State& state, double seconds) const {
         change_with_layout([seconds](const Layout& layout, Bytes bytes) { layout.extrapolate(bytes, seconds); }, state);
     }
-    /// Only a list of rules asks for this, and a StateRule is in none.
+    /// Only a list of rules asks for this, and this is in none.
     template <class Visit>
     void for_each_mover(const State&, const Visit&) const {}
     /// C has no velocity beside a state.
@@ -118,7 +119,7 @@ struct StateRule : detail::Rule {
         return with_layout(false, std::mem_fn(&Layout::breaks), a, b);
     }
     [[nodiscard]] bool cuts(const State& a, const State& b) const {
-        return breaks(a, b) || !parent_rule().same_parent(a, b);
+        return breaks(a, b) || !with_layout(true, std::mem_fn(&Layout::same_parent), a, b);
     }
     /// A layout has no parts that are cut by themselves.
     void copy_cut(State&, const State&, const State&, const State&) const {}
@@ -126,7 +127,9 @@ struct StateRule : detail::Rule {
         return with_layout(true, std::mem_fn(&Layout::same), a, b);
     }
     /// The layout of this state declares a velocity.
-    [[nodiscard]] bool moves_in(const State& state) const { return !state.empty() && state.pool()->layout().moves(); }
+    [[nodiscard]] bool moves_in(const State& state) const {
+        return state.pool() != nullptr && state.pool()->layout().moves();
+    }
     template <class T>
     [[nodiscard]] constexpr detail::Census census() const {
         return {};
@@ -139,14 +142,26 @@ struct StateRule : detail::Rule {
         return census;
     }
     template <class Visit>
-    void for_each_guessed(State& out, const State& a, const State& b, detail::FieldPlace place,
-                          const Visit& visit) const {
+    LEGATO_NOINLINE void for_each_guessed(State& out, const State& a, const State& b, detail::FieldPlace place,
+                                          const Visit& visit) const {
         const auto show = [&](const Layout& layout, auto... bytes) {
             for (const Field& field : layout.fields())
                 if (field.is_guessed()) place.quad += show_guessed(field, bytes..., place.quad, visit);
         };
         change_with_layout(show, out, a, b);
     }
+    [[nodiscard]] constexpr detail::NoParent parent_rule() const { return {}; }
+};
+
+/// A SmallState has no parent, so its scene does none of the work for riders.
+constexpr LayoutRule<SmallState> legato_rules(const SmallState*) { return {}; }
+
+/// Many classes hold a State, and would each compile the long operations again if those could be inlined.
+struct StateRule : LayoutRule<State> {
+    static constexpr detail::Rank has_parent = detail::named;
+
+    LEGATO_NOINLINE void mix(State& out, const State& a, const State& b, const detail::Between& at) const;
+    [[nodiscard]] LEGATO_NOINLINE bool finite(const State& state) const;
     [[nodiscard]] constexpr StateParents parent_rule() const { return {}; }
 };
 

@@ -9,6 +9,17 @@
 
 namespace legato::c {
 
+/// Copies what was drawn into a cell of `pool`, from a state of any kind and any pool of the same layout.
+template <class S>
+Drawn<State>& adopt(Drawn<State>& own, const Drawn<S>& other, Pool& pool) {
+    own = {{*Borrowed{pool, other.state.read(pool)}, other.source, other.from, other.to},
+           other.time,
+           other.spawned,
+           other.orphaned,
+           other.at_rest};
+    return own;
+}
+
 struct StoreHandle : Handle {
     /// It takes room for so many states and events at once.
     StoreHandle(const legato_allocator& allocator, const legato_layout& layout, std::size_t state_cells,
@@ -20,7 +31,8 @@ struct StoreHandle : Handle {
     }
 
     /// It points into `drawn`.
-    [[nodiscard]] legato_drawn describe(const Drawn<State>& drawn) const noexcept {
+    template <class S>
+    [[nodiscard]] legato_drawn describe(const Drawn<S>& drawn) const noexcept {
         return {.state = drawn.state.read(states),
                 .time = to_c(drawn.time),
                 .from = to_c(drawn.from),
@@ -30,7 +42,8 @@ struct StoreHandle : Handle {
                 .orphaned = drawn.orphaned,
                 .at_rest = drawn.at_rest};
     }
-    [[nodiscard]] legato_change describe(const Change<legato_id, State>& change) const noexcept {
+    template <class S>
+    [[nodiscard]] legato_change describe(const Change<legato_id, S>& change) const noexcept {
         return {.id = change.id,
                 .state = change.state.read(states),
                 .time = to_c(change.time),
@@ -48,21 +61,22 @@ struct StoreHandle : Handle {
     }
 
     /// The body of each `find`.
-    bool give(const Drawn<State>* found, legato_drawn* out) const noexcept {
+    template <class S>
+    bool give(const Drawn<S>* found, legato_drawn* out) const noexcept {
         if (found != nullptr && out != nullptr) *out = describe(*found);
         return found != nullptr;
     }
     /// The body of each `sample`. It keeps the state for the game to read.
-    bool give(const std::optional<Drawn<State>>& found, legato_drawn* out) const {
-        if (found) sampled = *found;
-        return give(found ? &sampled : nullptr, out);
+    template <class S>
+    bool give(const std::optional<Drawn<S>>& found, legato_drawn* out) const {
+        return found && give(&adopt(sampled, *found, states), out);
     }
 
     /// Lists what a scene has on screen. `entities` must have the size of its `max_entities`.
     template <class AnyScene>
     legato_entities list_entities(const AnyScene& scene) const {
         legato_entity* next = entities.data();
-        scene.for_each([&](legato_id id, const State& state) { *next++ = {id, state.read(states)}; });
+        scene.for_each([&](legato_id id, const auto& state) { *next++ = {id, state.read(states)}; });
         return {entities.data(), static_cast<std::size_t>(next - entities.data())};
     }
 

@@ -27,7 +27,8 @@ legato_c_program(c_test
     sizes_test.c)
 target_link_libraries(c_test PRIVATE legato::legato)
 target_compile_options(c_test PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
-set(tests match bad_layouts struct_sizes peers predicted_world types smoothing ticks recording rhythm batch)
+set(tests match bad_layouts struct_sizes peers predicted_world types small_states
+    smoothing ticks recording rhythm batch)
 if(NOT EMSCRIPTEN) # It catches no exceptions by default, so there an allocator that fails is fatal.
     list(APPEND tests bad_options out_of_memory)
 endif()

@@ -55,11 +55,56 @@ void test_types(void) {
     CHECK(((const Odd*)older.state)->tag == 1 && ((const Odd*)newer.state)->tag == 2);
     CHECK(legato_scene_sample(scene, ship, 20 * MS, &drawn) && ((const Odd*)drawn.state)->lean == -60);
 
+    const Odd packet[] = {{.tag = 8}, {.tag = 9, .coins = 5}};
+    legato_items items = {packet, 2, sizeof(Odd), offsetof(Odd, tag), LEGATO_UINT8, 0, {0}};
+    CHECK(legato_scene_push_all(scene, stamp_at(100 * MS), &items) == LEGATO_ADDED);
+    CHECK(legato_scene_sample(scene, 9, 100 * MS, &drawn) && ((const Odd*)drawn.state)->coins == 5);
+    items.state_offset = 1;
+    CHECK(legato_scene_push_all(scene, stamp_at(200 * MS), &items) == LEGATO_INVALID);
+
     Odd poisoned = a;
     memset((char*)&poisoned + offsetof(Odd, turn), 255, sizeof(double));
     CHECK(legato_scene_push(scene, stamp_at(200 * MS), ship, &poisoned, NULL) == LEGATO_INVALID);
     CHECK(legato_scene_get_stats(scene).invalid == 1 && strcmp(legato_outcome_name(LEGATO_INVALID), "invalid") == 0);
     legato_scene_destroy(scene);
+}
+
+/// A state of under 32 bytes takes another path through the library. It must draw the same.
+void test_small_states(void) {
+    legato_scene* scenes[2];
+    for (int i = 0; i < 2; ++i) {
+        legato_scene_options options = legato_default_scene_options();
+        options.state = dot_layout();
+        options.state.size = i == 0 ? sizeof(Dot) : 16 * sizeof(Dot);
+        options.max_entities = 4;
+        options.mode = LEGATO_READ_BRIDGE;
+        scenes[i] = legato_scene_create(&options, NULL);
+    }
+    for (int ms = 0; ms < 2000; ms += 10) {
+        const Dot state[16] = {{sinf((float)ms / 300)}};
+        const legato_render_time time = legato_make_render_time(ms * MS);
+        legato_drawn drawn[2];
+        for (int i = 0; i < 2; ++i) {
+            if (ms % 50 == 0) legato_scene_push(scenes[i], stamp_at((ms - 20) * MS), 1, state, NULL);
+            legato_scene_advance(scenes[i], &time);
+            CHECK(legato_scene_find(scenes[i], 1, &drawn[i]));
+        }
+        CHECK_NEAR(((const Dot*)drawn[0].state)->x, ((const Dot*)drawn[1].state)->x, 1e-5);
+        CHECK(drawn[0].source == drawn[1].source && (ms != 1000 || drawn[0].source == LEGATO_SOURCE_EXTRAPOLATED));
+    }
+    for (int i = 0; i < 2; ++i) { // Another entity takes the first one's place, in a new epoch.
+        const Dot state[16] = {{7}};
+        legato_render_time time = legato_make_render_time(0);
+        for (uint32_t epoch = 1; epoch <= 2; ++epoch) {
+            legato_scene_push(scenes[i], (legato_stamp){0, time.epoch = epoch, 0}, epoch, state, NULL);
+            CHECK(legato_scene_get_entities(scenes[i]).count == 2 - epoch);
+            legato_scene_advance(scenes[i], &time);
+            const legato_entities entities = legato_scene_get_entities(scenes[i]);
+            CHECK(entities.count == 1 && entities.items[0].id == epoch);
+            CHECK(epoch == 1 || ((const Dot*)entities.items[0].state)->x == 7);
+        }
+        legato_scene_destroy(scenes[i]);
+    }
 }
 
 static void glide_along(void* state, const void* input, legato_duration length, legato_game_time time, bool replay,

@@ -52,6 +52,7 @@ int main(int argc, char** argv) {
                  {"peers", test_peers},
                  {"predicted_world", test_predicted_world},
                  {"types", test_types},
+                 {"small_states", test_small_states},
                  {"smoothing", test_smoothing},
                  {"ticks", test_ticks},
                  {"recording", test_recording},

@@ -18,6 +18,7 @@ void test_struct_sizes(void) {
     SIZE(legato_render_clock_options, 128);
     SIZE(legato_render_clock_stats, 176);
     SIZE(legato_marks, 8);
+    SIZE(legato_items, 64);
     SIZE(legato_entity, 16);
     SIZE(legato_entities, 16);
     SIZE(legato_drawn, 64);
