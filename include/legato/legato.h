@@ -1827,6 +1827,8 @@ typedef struct legato_pose_batch_options {
     legato_allocator allocator; ///< Where its memory comes from.
     size_t max_entities;        ///< The number of slots, from 1 to 2^24.
     size_t capacity;            ///< Stamps kept, from 2 to 1024: the delay times the send rate, plus 2.
+    legato_read_mode mode;      ///< `LEGATO_READ_HOLD` or `LEGATO_READ_BRIDGE`.
+    legato_duration max_guess;  ///< For `LEGATO_READ_BRIDGE`.
     uint64_t reserved[8];       ///< Room to grow.
 } legato_pose_batch_options;
 
@@ -1884,6 +1886,9 @@ legato_outcome legato_pose_batch_despawn(legato_pose_batch* batch, legato_stamp 
 
 /// Once a frame, after its pushes, with the clock's answer.
 void legato_pose_batch_advance(legato_pose_batch* batch, const legato_render_time* time);
+
+/// For the clock, in a batch that bridges.
+legato_foresight legato_pose_batch_get_foresight(const legato_pose_batch* batch);
 
 /// Writes the frame's poses for the slots from `first` on. `sources` is null, or takes one for each. False, with
 /// nothing written, if a stride is wrong or there are too few slots. Many threads may draw at once.

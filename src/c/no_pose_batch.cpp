@@ -18,6 +18,7 @@ legato_outcome legato_pose_batch_push(legato_pose_batch*, legato_stamp, const le
 }
 legato_outcome legato_pose_batch_despawn(legato_pose_batch*, legato_stamp, size_t) { return LEGATO_INVALID; }
 void legato_pose_batch_advance(legato_pose_batch*, const legato_render_time*) {}
+legato_foresight legato_pose_batch_get_foresight(const legato_pose_batch*) { return {}; }
 bool legato_pose_batch_draw(const legato_pose_batch*, size_t, const legato_poses*, legato_source*) { return false; }
 bool legato_pose_batch_draw_matrices(const legato_pose_batch*, size_t, float*, size_t, size_t, legato_source*) {
     return false;

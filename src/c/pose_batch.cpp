@@ -9,6 +9,9 @@ struct legato_pose_batch : Handle {
     static void check(Check& check, const legato_pose_batch_options& options) {
         check.count(options.max_entities, "max_entities", 1);
         check.count(options.capacity, "capacity", 2, 1024);
+        check.that(options.mode == LEGATO_READ_HOLD || options.mode == LEGATO_READ_BRIDGE,
+                   "mode must be LEGATO_READ_HOLD or LEGATO_READ_BRIDGE");
+        check.duration(options.max_guess, "max_guess");
         check.room(options.max_entities, options.capacity, 0);
     }
 
@@ -27,8 +30,11 @@ struct legato_pose_batch : Handle {
     }
 
     explicit legato_pose_batch(const legato_pose_batch_options& options)
-        : Handle{options.allocator},
-          self{{.max_entities = options.max_entities, .capacity = options.capacity}, &memory} {}
+        : Handle{options.allocator}, self{{.max_entities = options.max_entities,
+                                           .capacity = options.capacity,
+                                           .mode = static_cast<ReadMode>(options.mode),
+                                           .max_guess = Duration{options.max_guess}},
+                                          &memory} {}
 
     /// Nothing if those slots are not all there.
     [[nodiscard]] std::optional<BatchRead> read_of(std::size_t first, std::size_t count, legato_source* sources) const {
@@ -43,7 +49,10 @@ const char* legato_get_vector_target() { return PoseBatch::vector_target(); }
 
 legato_pose_batch_options legato_default_pose_batch_options() {
     const PoseBatchOptions defaults;
-    return {.max_entities = defaults.max_entities, .capacity = defaults.capacity};
+    return {.max_entities = defaults.max_entities,
+            .capacity = defaults.capacity,
+            .mode = static_cast<legato_read_mode>(defaults.mode),
+            .max_guess = to_c(defaults.max_guess)};
 }
 
 legato_pose_batch* legato_pose_batch_create(const legato_pose_batch_options* options, legato_error* error) {
@@ -72,6 +81,10 @@ legato_outcome legato_pose_batch_despawn(legato_pose_batch* batch, legato_stamp 
 
 void legato_pose_batch_advance(legato_pose_batch* batch, const legato_render_time* time) {
     batch->self.advance(from_c(time));
+}
+
+legato_foresight legato_pose_batch_get_foresight(const legato_pose_batch* batch) {
+    return to_c(batch->self.foresight());
 }
 
 bool legato_pose_batch_draw(const legato_pose_batch* batch, size_t first, const legato_poses* out,

@@ -11,7 +11,7 @@ namespace {
 /// In real seconds. Some mixers count buffers of the song, which last longer when it is slowed.
 double longest_buffer(double rate) noexcept { return 0.1 / std::clamp(std::abs(rate), 0.25, 1.0); }
 /// A report that is older than this tells of time that the mixer lost.
-double longest_lag(double rate) noexcept { return 0.1 + longest_buffer(rate); }
+double longest_mixer_lag(double rate) noexcept { return 0.1 + longest_buffer(rate); }
 
 GameTime moved_by(GameTime time, double seconds) noexcept { return add(time, Duration{round_to_int(seconds * 1e9)}); }
 
@@ -51,8 +51,8 @@ GameTime MixerFollower::follow(GameTime time, const MixerReport& report) noexcep
 
 GameTime MixerFollower::coast(GameTime time, const MixerReport& report) noexcept {
     pass(report);
-    return state_ == State::running && to_seconds(report.elapsed) < longest_lag(rate_) ? add(time, report.played)
-                                                                                       : time;
+    return state_ == State::running && to_seconds(report.elapsed) < longest_mixer_lag(rate_) ? add(time, report.played)
+                                                                                             : time;
 }
 
 void MixerFollower::pass(const MixerReport& report) noexcept {
@@ -74,7 +74,7 @@ bool MixerFollower::stalled(const MixerReport& report) noexcept {
             std::min(std::max(longest_still_ * std::exp2(-(still_ + seconds)), still_), longest_buffer(rate_));
         still_ = 0;
     }
-    return still_ > 0.05 + 1.5 * longest_still_ || fit_.offset() - lead_of(report.position) > longest_lag(rate_);
+    return still_ > 0.05 + 1.5 * longest_still_ || fit_.offset() - lead_of(report.position) > longest_mixer_lag(rate_);
 }
 
 /// How many real seconds `time` is past `nominal_`. The floor on the rate keeps that finite.

@@ -34,11 +34,11 @@ constexpr std::array<Memory, 2> memories{{{8.0, 0.3F}, {60.0, 0.4F}}};
 constexpr double frame_memory_seconds = 4;
 
 /// Mass this small decides nothing, and left to decay it would become denormal, which is slow.
-constexpr float negligible = 1e-12F;
+constexpr float negligible_mass = 1e-12F;
 
 template <std::size_t Size>
 void decay(std::array<float, Size>& masses, float kept) noexcept {
-    for (float& mass : masses) mass = mass > negligible ? mass * kept : 0;
+    for (float& mass : masses) mass = mass > negligible_mass ? mass * kept : 0;
 }
 
 float kept_after(Duration elapsed, double memory_seconds) noexcept {

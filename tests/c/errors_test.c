@@ -76,6 +76,15 @@ static void wait_a_step(void* state, const void* input, legato_duration length, 
     X(audio_clock, follow, (void)0)                                                                                    \
     X(scroll_field, base_beat_ms, (void)0)
 
+/// A bool may hold only 0 or 1, so those are left alone.
+static bool has_bool(const char* handle, size_t at, size_t length) {
+#define TOUCHES(name, member)                                                                                          \
+    (strcmp(handle, #name) == 0 && offsetof(legato_##name##_options, member) < at + length &&                          \
+     at < offsetof(legato_##name##_options, member) + sizeof((legato_##name##_options){.reserved = {0}}.member))
+    return TOUCHES(recording, place_orphans) || TOUCHES(lag_compensator, place_orphans) ||
+           TOUCHES(rollback, joins_later) || TOUCHES(rollback, sparse_saving);
+}
+
 /// Clears each word of the options in turn, and then sets all its bits. That makes huge, negative and NaN values.
 #define POKE(name, first, prepare)                                                                                     \
     {                                                                                                                  \
@@ -84,7 +93,7 @@ static void wait_a_step(void* state, const void* input, legato_duration length, 
         prepare;                                                                                                       \
         size_t refused = 0;                                                                                            \
         for (size_t at = offsetof(legato_##name##_options, first); at + 8 <= sizeof good; at += 4) {                   \
-            for (int way = 0; way < 3; ++way) {                                                                        \
+            for (int way = 0; way < 3 && !has_bool(#name, at, way == 2 ? 8 : 4); ++way) {                              \
                 legato_##name##_options options = good;                                                                \
                 memset((char*)&options + at, way == 0 ? 0 : 255, way == 2 ? 8 : 4);                                    \
                 legato_##name* made = legato_##name##_create(&options, &error);                                        \

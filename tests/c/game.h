@@ -75,6 +75,8 @@ typedef struct Netcode {
 } Netcode;
 
 extern const Netcode c_netcode, cpp_netcode;
+/// How far their numbers may differ. It is 0 unless the C++ compiler fuses or widens arithmetic.
+extern const double slack;
 
 /// The player's movement for one tick.
 void move_player(Entity* player, Command command);

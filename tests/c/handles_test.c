@@ -279,6 +279,7 @@ void test_batch(void) {
     legato_error error;
     legato_pose_batch_options options = legato_default_pose_batch_options();
     options.max_entities = 3;
+    options.mode = LEGATO_READ_BRIDGE;
     legato_pose_batch* batch = legato_pose_batch_create(&options, &error);
     if (legato_get_vector_target() == NULL) {
         CHECK(batch == NULL && strstr(error.message, "LEGATO_BUILD_BATCH"));
@@ -304,5 +305,10 @@ void test_batch(void) {
     CHECK(legato_pose_batch_draw_matrices(batch, 2, matrix, 1, sizeof matrix, NULL) && matrix[12] == 2);
     CHECK(!legato_pose_batch_draw(batch, 1, &poses, NULL) &&
           !legato_pose_batch_draw_matrices(batch, 0, matrix, 1, 4, NULL));
+
+    const legato_render_time later = legato_make_render_time(110 * MS);
+    legato_pose_batch_advance(batch, &later);
+    CHECK(legato_pose_batch_draw(batch, 0, &poses, sources) && sources[2] == LEGATO_SOURCE_EXTRAPOLATED);
+    CHECK(units[2].position[0] > 8 && legato_pose_batch_get_foresight(batch).reach > 0);
     legato_pose_batch_destroy(batch);
 }

@@ -100,13 +100,6 @@ static void play(const Netcode* netcode, legato_read_mode mode, Transcript* out)
     CHECK(heap.bytes == 0);
 }
 
-/// Where the compiler fuses or widens arithmetic, the two netcodes may round differently.
-#if defined(__x86_64__) && !defined(__FMA__) && !defined(__FAST_MATH__)
-static const double slack = 0;
-#else
-static const double slack = 1e-2;
-#endif
-
 static void check_equal(const Entity* a, const Entity* b) {
     enum { FLOATS = offsetof(Entity, tile) / sizeof(float) };
     float p[FLOATS], q[FLOATS];

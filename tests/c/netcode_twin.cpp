@@ -127,3 +127,9 @@ const Netcode cpp_netcode{
     [](void* net, legato_game_time now, const legato_sight* sight, Entity* target) {
         return twin(net).rewind(game_time(now), *sight, *target);
     }};
+
+#if defined(__x86_64__) && !defined(__FMA__) && !defined(__FAST_MATH__)
+const double slack = 0;
+#else
+const double slack = 1e-2;
+#endif

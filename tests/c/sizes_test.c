@@ -81,7 +81,7 @@ void test_struct_sizes(void) {
     SIZE(legato_visible_object, 24);
     SIZE(legato_visible_objects, 16);
     SIZE(legato_indices, 16);
-    SIZE(legato_pose_batch_options, 104);
+    SIZE(legato_pose_batch_options, 120);
     SIZE(legato_poses, 64);
     SIZE(legato_batch_push, 80);
     SIZE(legato_pose_batch_stats, 112);
