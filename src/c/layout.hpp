@@ -19,12 +19,12 @@ using ConstBytes = const std::byte*;
 template <class T>
 T load(ConstBytes from) noexcept {
     T value;
-    std::memcpy(&value, from, sizeof value);
+    std::memcpy(static_cast<void*>(&value), from, sizeof value);
     return value;
 }
 template <class T>
 void store(Bytes to, const T& value) noexcept {
-    std::memcpy(to, &value, sizeof value);
+    std::memcpy(to, static_cast<const void*>(&value), sizeof value);
 }
 
 /// Calls `use(T{})` with the type that `type` names.

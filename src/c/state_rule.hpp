@@ -15,7 +15,8 @@ namespace legato::c {
 template <class Result, class Use, class... States>
 Result with_layout(Result otherwise, Use use, States&... states) {
     Pool* pool = nullptr;
-    if (!((pool = states.pool()) || ...)) [[unlikely]]
+    ((pool = pool != nullptr ? pool : states.pool()), ...);
+    if (pool == nullptr) [[unlikely]]
         return otherwise;
     const auto bytes_of = [pool]<class S>(S& state) {
         if constexpr (std::is_const_v<S>)

@@ -73,7 +73,7 @@ public:
     /// - An earlier tick takes back the inputs from that tick on, and is `replaced`.
     /// - The newest tick again is a `duplicate`, and an acknowledged one is `stale`.
     /// - An input that leads to a state that is not finite is `invalid`, and its tick counts as skipped.
-    Outcome predict(std::int64_t tick, Input input) {
+    Outcome predict(std::int64_t tick, Input input) { // NOLINT(performance-unnecessary-value-param): may be pending.
         log_.restore();
         const Outcome outcome = started_ ? seek(tick) : start(tick);
         if (!accepted(outcome)) return outcome;

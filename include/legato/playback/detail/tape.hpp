@@ -64,10 +64,12 @@ public:
     void validate() const {
         Base::validate();
         std::size_t count = 0;
-        for (std::size_t i = 0; i < records().size(); ++i)
-            if (records()[i].ends())
-                LEGATO_ASSERT(count < ends_.size() && ends_.items()[count++] == records()[i].time,
-                              "the end of a life is missing from a tape's index");
+        for (std::size_t i = 0; i < records().size(); ++i) {
+            if (!records()[i].ends()) continue;
+            LEGATO_ASSERT(count < ends_.size() && ends_.items()[count] == records()[i].time,
+                          "the end of a life is missing from a tape's index");
+            ++count;
+        }
         LEGATO_ASSERT(count == ends_.size(), "a tape's index has an end that the tape has not");
     }
 

@@ -11,13 +11,19 @@
 
 namespace legato::detail {
 
+/// An integer in two's complement, where sums and differences wrap.
+template <Integer Number>
+constexpr std::uint64_t wrapped(Number value) noexcept {
+    return static_cast<std::uint64_t>(value); // NOLINT(bugprone-signed-char-misuse): an int8_t is a number here.
+}
+
 /// `to - from`. Integers subtract exactly first, so 64-bit coordinates keep their low bits.
 template <class Number>
 constexpr double gap_between(Number from, Number to) noexcept {
     if constexpr (Real<Number>) {
         return static_cast<double>(to) - static_cast<double>(from);
     } else {
-        const auto a = static_cast<std::uint64_t>(from), b = static_cast<std::uint64_t>(to);
+        const auto a = wrapped(from), b = wrapped(to);
         return to >= from ? static_cast<double>(b - a) : -static_cast<double>(a - b);
     }
 }
@@ -33,7 +39,7 @@ constexpr Number offset_by(Number value, double offset) noexcept {
         const Number end = up ? (std::numeric_limits<Number>::max)() : (std::numeric_limits<Number>::min)();
         const double length = (up ? offset : -offset) + 0.5;
         if (length >= (up ? gap_between(value, end) : gap_between(end, value))) return end;
-        const auto start = static_cast<std::uint64_t>(value), steps = static_cast<std::uint64_t>(length);
+        const auto start = wrapped(value), steps = static_cast<std::uint64_t>(length);
         return static_cast<Number>(up ? start + steps : start - steps);
     }
 }
@@ -146,7 +152,8 @@ constexpr auto scaled(const V& v, double scale) {
 template <std::size_t N, std::size_t M>
 constexpr std::array<double, N> mean_rates(std::array<double, N> rates, const std::array<double, M>& acceleration,
                                            double scale, double seconds) {
-    for (std::size_t i = 0; i < N && i < M; ++i) rates[i] += acceleration[i] * scale * seconds / 2;
+    constexpr std::size_t count = N <= M ? N : M; // NOLINT(misc-redundant-expression): N may be M.
+    for (std::size_t i = 0; i < count; ++i) rates[i] += acceleration[i] * scale * seconds / 2;
     return rates;
 }
 
