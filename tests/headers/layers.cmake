@@ -89,6 +89,7 @@ foreach(file IN LISTS files)
     file(READ "${root}/${file}" text)
     string(REGEX REPLACE "//[^\n]*" "" text "${text}")
     string(REGEX MATCHALL "#[ ]*include[ ]*[<\"][^>\"]+" includes "${text}")
+    list(FILTER includes EXCLUDE REGEX "need C.. ?20") # platform.hpp gives its error as the name of a file.
     list(TRANSFORM includes REPLACE "^[^<\"]*[<\"]" "")
     foreach(name IN LISTS includes)
         resolve("${name}" path)
