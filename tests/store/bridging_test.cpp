@@ -82,7 +82,7 @@ TYPED_TEST(Bridging, NeitherGuessesNorGlidesAcrossATeleport) {
     EXPECT_EQ(this->after_jump(1125), held(23));
 }
 
-TYPED_TEST(Bridging, DISABLED_ForgetsAMoveThatALatePacketShowsToBeATeleportOrANewLife) {
+TYPED_TEST(Bridging, ForgetsAMoveThatALatePacketShowsToBeATeleportOrANewLife) {
     this->push(at(1100), 23);
     this->seen(at(1110));
     this->push(at(1050), 23, {.teleport = true});
@@ -156,7 +156,7 @@ TYPED_TEST(Bridging, ComesBackWhileTheClockWaitsForASilentServer) {
     EXPECT_EQ(this->seen(now), held(20));
 }
 
-TYPED_TEST(Bridging, DISABLED_NoFalseStampStopsItGuessing) {
+TYPED_TEST(Bridging, NoFalseStampStopsItGuessing) {
     this->push(at(0) + 20min, -1, {.teleport = true});
     this->ride(at(0) + 21min, 2, 0, 0);
     for (std::int64_t tick = 21; tick <= 300; ++tick) {

@@ -134,13 +134,14 @@ private:
         if (outcome == Outcome::added && history_.size() == 1) begin_timeline();
         if (!glide_.empty()) glide_[0].note_write(stamp.time);
         if (outcome != Outcome::added) bridge_.note_rewrite(0);
+        last_pushed_ = stamp.time;
         if (mode_ == ReadMode::bridge || bridge_.size() > 0) learn();
         return outcome;
     }
 
     void learn() {
         if (bridge_.size() == 0) bridge_.open(0);
-        bridge_.learn(0, ring(), velocity());
+        bridge_.learn(0, ring(), last_pushed_, velocity());
     }
 
     void bridge(Sample<State>& sample, const RenderTime& time) {
@@ -187,6 +188,7 @@ private:
     detail::BridgeFrame frame_;
     std::optional<SmoothingOptions> smoothing_;
     RemoteViewStats stats_;
+    GameTime last_pushed_{};
     Duration reach_, max_guess_;
     ReadMode mode_;
     std::optional<ReadMode> last_mode_; ///< Of the last frame.

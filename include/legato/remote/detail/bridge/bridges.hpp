@@ -5,6 +5,7 @@
 // and keeps none itself.
 
 #include <legato/core/detail/bridge/offsets.hpp>
+#include <legato/core/detail/store/stamp_guard.hpp>
 #include <legato/remote/detail/bridge/bridge_frame.hpp>
 #include <legato/remote/detail/bridge/custom_bridge.hpp>
 
@@ -51,11 +52,20 @@ public:
     }
 
     /// Learns from the snapshots that are newer than any before. `rates`, if any, is the velocity of the newest.
+    /// Stamps far ahead of `present` may be false, and to learn from one would shut out the true ones behind it.
     template <class Ring>
-    void learn(std::size_t index, const Ring& ring, const State* rates = nullptr) {
+    void learn(std::size_t index, const Ring& ring, GameTime present, const State* rates = nullptr) {
         Entity& entity = entities_[index];
+        if (entity.rewritten) [[unlikely]]
+            heed_late_cut(index, ring);
+        const GameTime limit = add(present, StampGuard::longest_gap);
+        if (entity.learned > limit) [[unlikely]]
+            open(index);
         if (ring.back().time == entity.learned) return;
-        const std::size_t count = ring.size() - (ends_later(entity, ring) ? 1 : 0);
+        const std::size_t count =
+            ring.back().time > limit ? ring.count_until(limit) : ring.size() - (ends_later(entity, ring) ? 1 : 0);
+        if (count == 0) return;
+        if (ring.back().time > limit) rates = nullptr;
         const GameTime newest = ring[count - 1].time;
         if (newest == entity.learned) return;
         const bool follows = count > 1 && ring[count - 2].time == entity.learned;
@@ -188,6 +198,19 @@ private:
                                             [&]<class R>(FieldPlace place, const R& own, auto&&... values) {
                                                 if constexpr (!is_custom<R>) visit(place, own, values...);
                                             });
+    }
+
+    /// A late packet may show that the last velocity was measured across a teleport or a despawn.
+    template <class Ring>
+    LEGATO_NOINLINE void heed_late_cut(std::size_t index, const Ring& ring) {
+        Entity& entity = entities_[index];
+        for (std::size_t count = ring.count_until(entity.learned); count > 1; --count) {
+            const GameTime time = ring[count - 1].time;
+            if (time <= entity.last_cut || seconds(time, entity.learned) >= entity.pace.gap()) return;
+            if (flows(ring[count - 2], ring[count - 1])) continue;
+            entity.last_cut = time;
+            for (std::size_t quad = 0; quad < quads(); ++quad) fields_[index * quads() + quad].guess.forget_velocity();
+        }
     }
 
     template <class Ring>

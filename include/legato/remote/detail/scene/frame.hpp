@@ -230,7 +230,7 @@ private:
         if (cap == Duration::zero()) return false;
 
         const auto& track = table.track(slot);
-        bridges_.learn(slot, track.records());
+        bridges_.learn(slot, track.records(), time);
         bridges_.advance(slot, sample, time, track.records(), cap, bridge_frame_,
                          [&](GameTime then, Sample<State>& out) {
                              if (const Bracket<State> around = track.around(then); around.a != nullptr)
