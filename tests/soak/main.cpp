@@ -21,6 +21,8 @@ constexpr std::int64_t frames_per_hour = 216'000;
 /// Delay, bad frames and wobble are as in the render clock's score.
 struct Hour {
     double delay_ms = 0, bad_pct = 0, wobble_pct = 0, missed_pct = 0;
+    /// Frames in which a view that bridges has the beacon over 1 ms off its path, or more than 100 ms late.
+    double bridged_bad_pct = 0;
     std::int64_t spawns = 0, events = 0;
     std::int64_t faults = 0; ///< Steps back, NaNs, unpaired spawns, and rewinds or recordings that disagree.
 };
@@ -53,6 +55,7 @@ public:
         const auto frames = static_cast<double>(frames_per_hour);
         hour_.delay_ms /= good_;
         hour_.bad_pct = 100 * (1 - good_ / frames);
+        hour_.bridged_bad_pct *= 100 / frames;
         hour_.wobble_pct = 100 * std::sqrt(hour_.wobble_pct / good_);
         hour_.missed_pct = 100 * static_cast<double>(server_.missed_inputs() - missed) / frames;
         return hour_;
@@ -97,6 +100,18 @@ private:
         check(alive_ == static_cast<std::int64_t>(scene.stats().entities) && scene.stats().full == 0);
         check(std::isfinite(client_.player()));
         if (const auto* drawn = scene.find(beacon)) judge(*drawn);
+        judge(client_.bridged());
+    }
+
+    void judge(const BridgedViews& views) {
+        const auto* drawn = views.scene.find(beacon);
+        check(views.scene.stats().full == 0 && views.scene.stats().entities <= mortals + 2);
+        const auto on_path = [](double x, GameTime time) {
+            return std::abs(x - to_seconds(time.time_since_epoch())) < 1e-3;
+        };
+        const bool good = drawn != nullptr && views.viewed && on_path(drawn->state, drawn->time) &&
+                          on_path(views.viewed->state, views.shown->time) && server_now_ - drawn->time < 100ms;
+        hour_.bridged_bad_pct += good ? 0 : 1;
     }
 
     void judge(const Drawn<double>& drawn) {
@@ -138,7 +153,8 @@ private:
 bool as_good_as(const Hour& hour, const Hour& first) {
     return hour.faults == 0 && hour.delay_ms < first.delay_ms * 1.1 && hour.bad_pct < first.bad_pct + 0.5 &&
            hour.wobble_pct < first.wobble_pct * 1.25 && hour.missed_pct < first.missed_pct + 0.5 && hour.bad_pct < 3 &&
-           hour.spawns > 3500 && hour.events > 3500 && hour.events < 3610;
+           hour.bridged_bad_pct < first.bridged_bad_pct + 0.5 && hour.bridged_bad_pct < 3 && hour.spawns > 3500 &&
+           hour.events > 3500 && hour.events < 3610;
 }
 
 bool run(std::int64_t hours) {
@@ -149,7 +165,8 @@ bool run(std::int64_t hours) {
     std::size_t first_bytes = 0;
     bool passed = true;
 
-    std::puts("Synthetic session\n hour  delay_ms  bad_pct  wobble_pct  missed_pct  spawns  events  faults   bytes");
+    std::puts("Synthetic session\n hour  delay_ms  bad_pct  wobble_pct  missed_pct  spawns  events  faults   bytes"
+              "  bridged_bad_pct");
     for (std::int64_t index = 0; index < hours && passed; ++index) {
         const Hour hour = soak.run_hour(index);
         if (index == 0) {
@@ -158,9 +175,9 @@ bool run(std::int64_t hours) {
         }
         passed = as_good_as(hour, first) && meter.held <= first_bytes + first_bytes / 10;
         if (index % 72 == 0 || index == hours - 1 || !passed)
-            std::printf("%5d %9.1f %8.2f %11.2f %11.2f %7d %7d %7d %7zu\n", static_cast<int>(index + 1), hour.delay_ms,
-                        hour.bad_pct, hour.wobble_pct, hour.missed_pct, static_cast<int>(hour.spawns),
-                        static_cast<int>(hour.events), static_cast<int>(hour.faults), meter.held);
+            std::printf("%5d %9.1f %8.2f %11.2f %11.2f %7d %7d %7d %7zu %16.2f\n", static_cast<int>(index + 1),
+                        hour.delay_ms, hour.bad_pct, hour.wobble_pct, hour.missed_pct, static_cast<int>(hour.spawns),
+                        static_cast<int>(hour.events), static_cast<int>(hour.faults), meter.held, hour.bridged_bad_pct);
         std::fflush(stdout);
     }
     std::pmr::set_default_resource(nullptr);

@@ -80,15 +80,40 @@ private:
     std::uint64_t missed_ = 0;
 };
 
+/// Draws the same snapshots by bridging, on a clock of its own.
+struct BridgedViews {
+    RenderClock clock;
+    Scene<Id, double> scene{{.max_entities = 32, .mode = ReadMode::bridge}};
+    RemoteView<double> view{{.mode = ReadMode::bridge}}; ///< Of the beacon.
+    std::optional<RenderTime> shown;
+    std::optional<Sample<double>> viewed;
+
+    void receive(LocalTime now, GameTime time, const StatePacket& packet) {
+        const auto stamp = clock.observe(now, time);
+        if (!stamp) return;
+        for (const auto& [id, x] : packet.entities) scene.push(*stamp, id, x);
+        scene.end_snapshot(*stamp, Absent::gone());
+        view.push(*stamp, packet.entities[0].second);
+    }
+
+    void frame(LocalTime now) {
+        shown = clock.advance(now, scene.foresight() + view.foresight());
+        scene.advance(shown);
+        viewed = view.advance(shown);
+    }
+};
+
 class Client {
 public:
     [[nodiscard]] const Scene<Id, double, int>& scene() const { return scene_; }
     [[nodiscard]] const Recording<Id, double, int>& recording() const { return recording_; }
+    [[nodiscard]] const BridgedViews& bridged() const { return bridged_; }
     [[nodiscard]] double player() const { return player_.drawn(); }
 
     /// The handshake tells the whole tick.
     void connect(std::int64_t tick) {
         clock_.reset();
+        bridged_.clock.reset();
         pacer_.reset();
         player_.reset();
         newest_tick_ = tick;
@@ -100,6 +125,7 @@ public:
         packet.report.tick = unwrap(packet.report_tick, newest_tick_);
         pacer_.observe(now, packet.report);
         player_.reconcile(tick, packet.player);
+        bridged_.receive(now, rate.time_of(tick), packet);
         if (const auto stamp = clock_.observe(now, rate.time_of(tick))) {
             store(scene_, *stamp, tick, packet);
             store(recording_, *stamp, tick, packet);
@@ -108,6 +134,7 @@ public:
 
     std::optional<InputPacket> frame(LocalTime now) {
         scene_.advance(clock_.advance(now));
+        bridged_.frame(now);
         const auto pace = pacer_.advance(now);
         if (!pace) return std::nullopt;
         for (const std::int64_t tick : pace->ticks) player_.predict(tick, tick / 45 % 2 == 0 ? 5 : -5);
@@ -131,6 +158,7 @@ private:
     RenderClock clock_;
     Scene<Id, double, int> scene_{{.max_entities = 32, .max_events = 32}};
     Recording<Id, double, int> recording_{{.keep = 5s, .max_entities = 32, .max_events = 32}};
+    BridgedViews bridged_;
     TickPacer pacer_{{.rate = rate}};
     Predictor<double, float, move> player_;
     std::int64_t newest_tick_ = 0;
