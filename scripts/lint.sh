@@ -13,7 +13,7 @@ read_lines sources < <(find cmake include src formats sim tool samples tests ben
 need clang-format-19
 [[ $1 != format ]] || exec clang-format-19 -i "${sources[@]}"
 
-need "${clang_packages[@]}" clang-tidy-19 shellcheck flake8 mypy
+need "${clang_packages[@]}" clang-tidy-19 shellcheck flake8 mypy lua-check
 need_node
 say "clang-format"
 clang-format-19 --dry-run --Werror "${sources[@]}"
@@ -23,6 +23,8 @@ say "flake8 and mypy"
 flake8 --max-line-length 120 packaging
 # Conan is not installed for this, so its own names go unchecked.
 mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir build/mypy packaging/conan/conanfile.py >&2
+say "luacheck"
+luacheck --quiet --std luajit tests/c/*.lua >&2
 say "doxygen"
 scripts/reference.sh check
 say "eslint and tsc"

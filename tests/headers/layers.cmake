@@ -1,6 +1,6 @@
 # cmake -Droot=CHECKOUT -P layers.cmake: checks that includes point one way.
 #
-#   core  <-  each other module  <-  rollback  <-  c, adapters  <-  sim  <-  formats  <-  tool, samples, bench
+#   core  <-  each other module  <-  rollback  <-  c, adapters  <-  sim  <-  formats  <-  tool, samples  <-  bench
 #
 # The library includes only the standard library, and not all of that. Code above the modules uses no `detail`.
 cmake_minimum_required(VERSION 3.25)
@@ -13,7 +13,7 @@ set(below_sim "")
 set(below_formats sim)
 set(below_tool sim formats)
 set(below_samples sim formats)
-set(below_bench sim formats)
+set(below_bench sim formats samples)
 set(foreign_batch hwy)
 set(foreign_glm glm)
 set(foreign_entt entt)
