@@ -138,6 +138,8 @@ private:
                 return parent.state;
             };
             const bool entered = enter_world<Rules, State>(out, around, time, world_of);
+            if (!entered && !too_deep && changes_parent<Rules>(around, time)) // The next parent's chain counts too.
+                too_deep = too_deep_since(slot, time, depth) != never;
             if (too_deep && entered) read_(table_.track(slot), time, out);
             if (too_deep || !entered) return too_deep ? Placement::too_deep : Placement::parent_missing;
         }
@@ -159,20 +161,51 @@ private:
         if (const auto* first = table_.track(slot).first_of({born, never})) copy_pose<Rules>(state, first->state);
     }
 
-    /// The latest of three times: the orphan's birth, the death of its parent, and its boarding of that parent.
+    /// A time since which the entity has been an orphan for its present reason. It may have had another before.
     [[nodiscard]] GameTime orphaned_since(Slot slot, GameTime time, GameTime born) const {
+        if (const GameTime since = too_deep_since(slot, time, 0); since != never) return since;
         const auto& records = table_.track(slot).records();
         const std::size_t passed = records.count_until(time);
         if (passed == 0) return born;
         const Record<State>& now = records[passed - 1];
         const auto parent = parent_of<Rules>(now.state);
         if (!parent) return add(now.time, Duration{1}); // It is the next parent that cannot be placed.
+        return aboard_since(slot, time, (std::max)(born, death_before(find_parent(table_, *parent), time)));
+    }
 
-        const GameTime since = (std::max)(born, death_before(find_parent(table_, *parent), time));
-        const auto aboard = [&](std::size_t index) { return same_parent<Rules>(records[index].state, now.state); };
-        std::size_t low = (std::max)(records.count_until(since), std::size_t{1}) - 1, high = passed - 1;
-        if (aboard(low)) return since;
-        while (high - low > 1) { // A rider that left a missing parent and came back may be found at either boarding.
+    /// When the newest link was made in a chain that is too long at `time`, or `never` if there is no such chain.
+    /// Any ancestor makes a link by its birth, or by starting to board.
+    [[nodiscard]] GameTime too_deep_since(Slot slot, GameTime time, int depth) const {
+        if (slot == no_slot) return never;
+        const Bracket<State> around = table_.track(slot).alive_at(time);
+        if (around.a == nullptr) return never;
+        const auto above = [&](const State& state) -> GameTime {
+            const auto parent = parent_of<Rules>(state);
+            if (!parent) return never;
+            if (depth == max_parent_depth) return earliest_time;
+            return too_deep_since(find_parent(table_, *parent), time, depth + 1);
+        };
+        if (const GameTime since = above(around.a->state); since != never)
+            return aboard_since(slot, time, (std::max)(since, table_.storage().life_start(slot, time)));
+        if (!changes_parent<Rules>(around, time)) return never;
+        return (std::max)(above(around.b->state), add(around.a->time, Duration{1}));
+    }
+
+    /// When the entity got the parent that it has at `time`, or `from` if that is later. `from` lies in the same life.
+    /// Recent records are read one by one, and older ones are bisected to bound the work. So a rider that left this
+    /// parent and came back long ago may be found at either boarding.
+    [[nodiscard]] GameTime aboard_since(Slot slot, GameTime time, GameTime from) const {
+        constexpr std::size_t recent = 64;
+        const auto& records = table_.track(slot).records();
+        const std::size_t passed = records.count_until(time);
+        if (passed == 0) return from;
+        const State& now = records[passed - 1].state;
+        const auto aboard = [&](std::size_t index) { return same_parent<Rules>(records[index].state, now); };
+        std::size_t low = (std::max)(records.count_until(from), std::size_t{1}) - 1, high = passed - 1;
+        for (; high > low && passed - high < recent; --high)
+            if (!aboard(high - 1)) return records[high].time;
+        if (aboard(low)) return from;
+        while (high - low > 1) {
             const std::size_t middle = low + (high - low) / 2;
             (aboard(middle) ? high : low) = middle;
         }
@@ -192,7 +225,7 @@ private:
     const Table& table_;
     const Read& read_;
     Orphans orphans_;
-    int looks_back_ = 4 * max_parent_depth; ///< Bounds the work, whatever tangle of parents the network sends.
+    int looks_back_ = 8 * max_parent_depth; ///< Bounds the work, whatever tangle of parents the network sends.
 };
 
 /// The entity in `slot` at `time`, as WorldReader gives it.
