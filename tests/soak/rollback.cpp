@@ -10,7 +10,6 @@
 #include <vector>
 
 namespace legato::soak {
-namespace {
 
 using namespace std::chrono_literals;
 
@@ -138,8 +137,6 @@ struct TallySession {
     WorldPredictor<int> predictor{{.players = 2, .snapshot_interval = 3}};
     TallyGame game{predictor.slot_count()};
 };
-
-} // namespace
 
 class RollbackSoak::Games {
 public:

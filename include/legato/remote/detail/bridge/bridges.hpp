@@ -362,9 +362,9 @@ private:
                 bool moved = false;
                 for (std::size_t quad = 0; quad < offset.size(); ++quad) {
                     if (const FieldGuess& guess = fields[place.quad + quad].guess; guesses && guess.moving()) {
-                        const float reach = ahead <= bridging::least_reach ? ahead : guess.reach(entity.pace);
-                        offset[quad] = guess.way((std::min)(ahead, reach), entity.pace);
-                        moving = moving || ahead <= reach;
+                        const float own_reach = ahead <= bridging::least_reach ? ahead : guess.reach(entity.pace);
+                        offset[quad] = guess.way((std::min)(ahead, own_reach), entity.pace);
+                        moving = moving || ahead <= own_reach;
                         moved = guessed = true;
                     }
                     if constexpr (Glides) {
