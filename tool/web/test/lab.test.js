@@ -199,9 +199,11 @@ test("it follows the theme, and fits a phone", () =>
 
 test("names and the contents of files stay text, and no path is given away", () => {
   const name = `=<!--<script>"'<img src=x onerror=alert(1)>`;
-  const line = "</script><img src=x onerror=alert(1)>";
+  // The reader warns of the first, and takes the second, with its "error", for a lost probe.
+  const line = "</script><img src=x onload=alert(1)>";
+  const loss = "</script><img src=x onerror=alert(1)>";
   const trace = join(scratch, `${name}.txt`);
-  writeFileSync(trace, `Reply from a: time=30ms\n${line}\nReply from a: time=40ms\n`);
+  writeFileSync(trace, `Reply from a: time=30ms\n${line}\n${loss}\nReply from a: time=40ms\n`);
   writeFileSync(join(scratch, `${name}.csv`), "t_ms,x,y\n0,0,0\n1000,0,0\n");
   legato("lab", trace, "--motion", `${name}.csv`, "--entities", "1", "--out", "odd.html");
   assert.ok(!readFileSync(join(scratch, "odd.html"), "utf8").includes(scratch));
