@@ -7,9 +7,9 @@ namespace legato::detail {
 namespace {
 
 // Fitted to the recorded games and networks.
-constexpr float glitch_price = 1340;  // Of glitching all the time, in e-folds of delay, for each second of smoothness.
+constexpr float glitch_price = 1340; // Of glitching all the time, in e-folds of delay, for each second of smoothness.
 constexpr float recent_share = 0.4F; // The weight of how the link is now, against what it is capable of.
-constexpr float felt_delay = 0.03F;   // Added to any delay, for the lag that a player has anyway.
+constexpr float felt_delay = 0.03F;  // Added to any delay, for the lag that a player has anyway.
 
 // Not fitted.
 constexpr std::size_t punctual_steps = 32; // The delays on offer below one send interval.

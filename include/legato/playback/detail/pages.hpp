@@ -20,7 +20,8 @@ public:
     /// Entries in a page. A short life wastes most of one, and each one is an allocation.
     static constexpr std::size_t page_size = 16;
 
-    /// Rings that fill at the same pace would all double their tables in one frame. Each `phase` does so at another size.
+    /// Rings that fill at the same pace would all double their tables in one frame. Each `phase` does so at another
+    /// size.
     Pages(std::uint8_t phase, std::pmr::memory_resource* memory) : table_{memory}, phase_{phase} {}
 
     [[nodiscard]] std::size_t size() const noexcept { return table_.size() * page_size; }

@@ -15,7 +15,8 @@ class Tape : public Track<State, Pages<Record<State>>> {
     using Base = Track<State, Slots>;
 
 public:
-    Tape(Slot slot, std::pmr::memory_resource* memory) : Base{Slots{static_cast<std::uint8_t>(slot), memory}}, ends_{memory} {}
+    Tape(Slot slot, std::pmr::memory_resource* memory)
+        : Base{Slots{static_cast<std::uint8_t>(slot), memory}}, ends_{memory} {}
 
     using Base::records;
 
