@@ -18,6 +18,10 @@ function(legato_internal target)
     legato_warnings(${target})
     target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
     target_link_libraries(${target} PRIVATE legato::legato)
+    # Instrumented code is slow to optimise. Only the simulations run long enough to repay that.
+    if(NOT target MATCHES "^legato_sim")
+        target_compile_options(${target} PRIVATE "$<$<CONFIG:Sanitize>:-O0>")
+    endif()
 endfunction()
 
 # The presets join a target's files into a few, to parse the headers once. That also lets the compiler inline across
