@@ -132,7 +132,8 @@ public:
         for_each(all_time, [&](Slot slot) {
             const auto& tape = table.track(slot).records();
             LEGATO_ASSERT(table.ids().used(slot) && !tape.empty(), "a free slot or an empty tape is in the index");
-            LEGATO_ASSERT(spans_.next(slot, {tape[0].time, tape[0].time}) == slot &&
+            const GameTime first = table.track(slot).life_start_at(0);
+            LEGATO_ASSERT(spans_.next(slot, {first, first}) == slot &&
                               spans_.next(slot, {tape.back().time, tape.back().time}) == slot,
                           "a tape reaches further than the index says");
             records += tape.size();
@@ -187,8 +188,10 @@ private:
             table.erase(slot);
             return spans_.set(slot, {});
         }
+        // A life can begin before its first kept record, and a window that goes back uncovers that stretch.
+        const GameTime first = tape.life_start_at(0);
         // Both ends are left open where they can be, so that a steady write changes neither.
-        spans_.set(slot, {records[0].time < window_.start() ? earliest_time : records[0].time,
+        spans_.set(slot, {first < window_.start() ? earliest_time : first,
                           tape.open_at() == never ? records.back().time : never});
     }
 
