@@ -46,6 +46,8 @@ tidy() {
     local checks=-bugprone-suspicious-include
     # Path analysis spends its whole budget in the branches of GoogleTest's macros; the sanitizers run these paths.
     [[ $1 != *_test.dir/* ]] || checks+=',-clang-analyzer-*'
+    # Google Benchmark keeps what it is given to register, where the analyser cannot see.
+    [[ $1 != */legato_bench.dir/* ]] || checks+=',-clang-analyzer-cplusplus.NewDeleteLeaks'
     # The analyser's shallow mode, and a tenth of its usual budget for each function, keep CI short.
     local budget=(-Xclang -analyzer-config -Xclang 'mode=shallow,max-nodes=22500')
     clang-tidy-19 --quiet -p "$database" --checks="$checks" "${budget[@]/#/--extra-arg=}" "$1" \

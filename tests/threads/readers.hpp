@@ -31,15 +31,14 @@ void expect_safe_from_threads(const Read& read) {
 
     std::array<decltype(read_all(0)), threads> together;
     std::latch start{threads};
-    {
-        std::array<std::jthread, threads> readers;
-        for (std::size_t i = 0; i < threads; ++i) {
-            readers[i] = std::jthread{[&, i] {
-                start.arrive_and_wait();
-                together[i] = read_all(i * times / threads);
-            }};
-        }
+    std::array<std::thread, threads> readers;
+    for (std::size_t i = 0; i < threads; ++i) {
+        readers[i] = std::thread{[&, i] {
+            start.arrive_and_wait();
+            together[i] = read_all(i * times / threads);
+        }};
     }
+    for (std::thread& reader : readers) reader.join();
     const auto alone = read_all(0);
     for (const auto& answers : together) EXPECT_TRUE(answers == alone);
 }

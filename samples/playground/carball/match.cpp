@@ -9,13 +9,13 @@ namespace playground::carball {
 namespace {
 
 /// A client drives the car with its peer's number.
-void serve(const std::stop_token& stop, Socket socket, bool with_bots) {
+void serve(const std::atomic<bool>& stop, Socket socket, bool with_bots) {
     constexpr int max_events = 256; // A flood of packets must not hold up a tick.
     Server server{.with_bots = with_bots};
     const LocalTime start = std::chrono::steady_clock::now();
     const auto now = [start] { return GameTime{std::chrono::steady_clock::now() - start}; };
 
-    for (std::int64_t tick = 1; !stop.stop_requested(); socket.wait(tick_rate.time_of(tick) - now())) {
+    for (std::int64_t tick = 1; !stop; socket.wait(tick_rate.time_of(tick) - now())) {
         std::optional<Socket::Event> event;
         for (int i = 0; i < max_events && (event = socket.poll()); ++i) {
             if (event->kind == Socket::Event::Kind::connected) server.join(event->peer);
@@ -41,7 +41,7 @@ Address Match::start_server(const GameSetup& setup) {
     Socket socket = Socket::listen(setup.listen, cars);
     Address address{setup.listen.host, socket.port()};
     say("carball: listening on " + to_string(address));
-    server_ = std::jthread{serve, std::move(socket), !setup.invite};
+    server_.start(serve, std::move(socket), !setup.invite);
     if (address.host == "0.0.0.0") address.host = Address{}.host;
     return address;
 }

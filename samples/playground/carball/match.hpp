@@ -28,7 +28,7 @@ public:
 private:
     Address start_server(const GameSetup& setup);
 
-    std::jthread server_;
+    Worker server_;
     Address address_;
     Connection connection_;
     Connection::Status status_ = Connection::Status::joining;

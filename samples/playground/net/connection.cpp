@@ -11,12 +11,14 @@ LocalTime present() { return std::chrono::steady_clock::now(); }
 } // namespace
 
 Connection::Connection(const Address& server, const legato::sim::LinkOptions& link)
-    : socket_{Socket::dial(server)}, up_{link, 1}, down_{link, 2}, thread_{[this](const std::stop_token& stop) {
-          while (!stop.stop_requested()) {
-              pump();
-              socket_.wait(1ms);
-          }
-      }} {}
+    : socket_{Socket::dial(server)}, up_{link, 1}, down_{link, 2} {
+    thread_.start([this](const std::atomic<bool>& stop) {
+        while (!stop) {
+            pump();
+            socket_.wait(1ms);
+        }
+    });
+}
 
 Connection::News Connection::receive(LocalTime now) {
     const std::scoped_lock lock{mutex_};

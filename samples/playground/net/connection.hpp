@@ -2,10 +2,10 @@
 
 #include "samples/playground/net/packets.hpp"
 #include "samples/playground/net/socket.hpp"
+#include "samples/playground/net/worker.hpp"
 #include "sim/link.hpp"
 
 #include <mutex>
-#include <thread>
 
 namespace playground {
 
@@ -46,7 +46,7 @@ private:
     legato::sim::Channel<Bytes> up_, down_;
     Status status_ = Status::joining;
     int joins_ = 0;
-    std::jthread thread_;
+    Worker thread_;
 };
 
 } // namespace playground

@@ -13,10 +13,10 @@ class Host::Loop {
 public:
     explicit Loop(Host& host) : host_{host} {}
 
-    void run(const std::stop_token& stop) {
+    void run(const std::atomic<bool>& stop) {
         constexpr std::int64_t max_catch_up = 15; // After a longer stall, ticks are skipped.
         constexpr int max_events = 256;           // A flood of packets must not hold up a tick.
-        while (!stop.stop_requested()) {
+        while (!stop) {
             for (int i = 0; i < max_events; ++i) {
                 const auto event = host_.socket_.poll();
                 if (!event) break;
@@ -95,7 +95,7 @@ Host::Host(const HostOptions& options)
     : crowd{options.crowd}, send_rate{options.send_rate}, socket_{Socket::listen(options.address, max_players)},
       address_{options.address.host, socket_.port()} {
     say("server: listening on " + to_string(address_));
-    thread_ = std::jthread{[this](const std::stop_token& stop) { Loop{*this}.run(stop); }};
+    thread_.start([this](const std::atomic<bool>& stop) { Loop{*this}.run(stop); });
 }
 
 std::vector<Entity> Host::truth() const {

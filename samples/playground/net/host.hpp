@@ -2,10 +2,10 @@
 
 #include "samples/playground/game/rules.hpp"
 #include "samples/playground/net/socket.hpp"
+#include "samples/playground/net/worker.hpp"
 
 #include <atomic>
 #include <mutex>
-#include <thread>
 
 namespace playground {
 
@@ -40,7 +40,7 @@ private:
     std::atomic<std::uint64_t> dropped_ = 0;
     mutable std::mutex truth_mutex_;
     std::vector<Entity> truth_;
-    std::jthread thread_;
+    Worker thread_;
 };
 
 } // namespace playground
