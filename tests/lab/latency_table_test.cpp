@@ -56,7 +56,7 @@ TEST(LatencyTable, WhatIsAmbiguousIsRefusedWithTheFlagThatSettlesIt) {
                   "could be milliseconds or seconds; give --delay-unit",
                   {.delay_unit = TimeUnit::seconds}},
              Case{"t_s,min_rtt,max_rtt\n0,1,30\n2,1,40\n",
-                  "both \"min_rtt\" and \"max_rtt\" could be the delay; choose one with --delay-column",
+                  R"(both "min_rtt" and "max_rtt" could be the delay; choose one with --delay-column)",
                   {.delay_column = "MAX_RTT"}},
              Case{"Ping,Latency\n1,30\n2,40\n", "give --probe-interval", {.probe_interval_ms = 2000}},
              Case{"Время;Задержка\n09:00:00;30\n09:00:02;40\n",

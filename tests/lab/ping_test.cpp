@@ -116,9 +116,9 @@ TEST(Ping, WindowsReadsTheSameInAnyLanguageAndCodePage) {
              Language{"Pinging 2001:db8::10:20:30 with 32 bytes of data:", "Reply from 2001:db8::10:20:30: time=#ms ",
                       "General failure.", "Packets: Sent = 5, Received = 2, Lost = 3 (60% loss),"},
          }) {
-        const std::string lost = filled(loss, {});
-        const std::string text = filled(heading, {}) + lost + filled(line, {30}) + lost + filled(line, {50}) + lost +
-                                 "\nStatistik 192.0.2.7:\n" + summary + "\nMin = 30ms, Max = 50ms, Mean = 40ms\n";
+        std::string text = filled(heading, {}) + filled(loss, {});
+        for (const int ms : {30, 50}) text.append(filled(line, {ms})).append(filled(loss, {}));
+        text.append("\nStatistik 192.0.2.7:\n").append(summary).append("\nMin = 30ms, Max = 50ms, Mean = 40ms\n");
         EXPECT_EQ(probes_of(text), "0:lost 1000:15 2000:lost 3000:25 4000:lost") << text;
         expect_no_warning(text);
     }
@@ -202,7 +202,7 @@ TEST(Ping, ALossNeedNotEndInAFullStopThatAsciiShows) {
     const std::string came = "a: b=32 c=2ms TTL=9\n";
     // Shift JIS, Big5, and a text whose letters were all replaced.
     for (const char* loss : {"\x97v\x8B\x81\x82\xAA\x81\x42", "\xADn\xA8\x44\xB9O\xAE\xC9\xA1\x43", "?????"})
-        EXPECT_EQ(probes_of(came + loss + '\n' + came), "0:1 1000:lost 2000:1");
+        EXPECT_EQ(probes_of((came + loss).append("\n").append(came)), "0:1 1000:lost 2000:1");
 }
 
 TEST(Ping, ALoggerMayAddToEitherEndOfALine) {
