@@ -57,7 +57,8 @@ template <class Visit>
 std::size_t show_guessed(const Field& field, Bytes out, ConstBytes a, ConstBytes b, std::size_t quad,
                          const Visit& visit) {
     const auto show = [&](std::size_t first, const auto& rule, auto& value, const auto& from, const auto& to) {
-        const detail::FieldPlace place{.quad = quad + first / 4};
+        const detail::FieldPlace place{.quad = quad + first / 4,
+                                       .whole = field.value.type != LEGATO_FLOAT && field.value.type != LEGATO_DOUBLE};
         if (field.moves())
             visit(place, rule, value, from, to, field.rates(b, first));
         else

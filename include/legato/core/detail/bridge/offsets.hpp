@@ -15,6 +15,13 @@ using Quads = std::array<Quad, NumericRule{}.census<V>().quads>;
 template <class V>
 concept Rounded = Numeric<V> && !Real<Scalar<V>>;
 
+/// The steps by which an offset moves integers.
+template <std::size_t N>
+std::array<Quad, N> whole_steps(std::array<Quad, N> quads) noexcept {
+    for (Quad& q : quads) q = Quad{std::round(q[0]), std::round(q[1]), std::round(q[2]), std::round(q[3])};
+    return quads;
+}
+
 /// The first `Count` numbers are `element(i)`.
 template <class V, std::size_t Count, class Element>
 Quads<V> make_quads(Element element) {

@@ -48,6 +48,7 @@ struct Census {
 struct FieldPlace {
     std::size_t quad = 0; ///< Its first, counted as in Census.
     bool blends = true;   ///< False if it steps between the two states at hand.
+    bool whole = false;   ///< Its numbers are shown as doubles, but are stored as integers.
 };
 
 /// Stands for the velocity of a field that declares none.

@@ -240,6 +240,7 @@ private:
 
     /// A push that begins a life, comes late, or is repeated. It takes copies, so that the usual push can keep the
     /// game's values in registers.
+    // NOLINTNEXTLINE(performance-unnecessary-value-param)
     LEGATO_NOINLINE Outcome insert(auto& listener, Slot known, GameTime time, Id id, State state, Marks marks) {
         return rewrite(listener, known, time, id, [&](Slot slot) {
             if (const GameTime previous = tracks_[slot].update_before(time); previous != never)

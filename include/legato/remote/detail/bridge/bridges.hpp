@@ -329,10 +329,10 @@ private:
                              // An integer was drawn rounded. Measured from there, a slow glide would begin anew and
                              // never end.
                              Quads<V> running{};
-                             if constexpr (Rounded<V>) {
+                             if (Rounded<V> || place.whole) {
                                  for (std::size_t quad = 0; quad < running.size(); ++quad)
                                      running[quad] = fields[place.quad + quad].glide.offset();
-                                 add_offset(own, due, running);
+                                 add_offset(own, due, whole_steps(running));
                              }
                              const auto offset = offset_between(own, due, drawn, Offset::error);
                              for (std::size_t quad = 0; quad < offset.size(); ++quad) {
