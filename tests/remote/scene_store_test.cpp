@@ -173,17 +173,25 @@ TEST(SceneClocks, ANewOneDrivesAnOldSceneAndLosesNoPacket) {
 class PageMeter : public std::pmr::memory_resource {
 public:
     [[nodiscard]] std::size_t bytes_touched() const {
-        const std::vector<char> clean(page, pattern);
         std::size_t touched = 0;
         for (const std::vector<char>& block : blocks_)
-            for (std::size_t at = 0; at < block.size(); at += page)
-                touched += std::memcmp(&block[at], clean.data(), page) != 0 ? page : 0;
+            for (std::size_t at = 0; at < block.size(); at += page) touched += is_clean(&block[at]) ? 0 : page;
         return touched;
     }
 
 private:
     static constexpr std::size_t page = 4096;
     static constexpr char pattern = 0x5A;
+
+    /// It reads the spare room of the scene's vectors on purpose, which ASan would report.
+#ifdef __GNUC__
+    [[gnu::no_sanitize_address]]
+#endif
+    static bool is_clean(const char* bytes) {
+        for (std::size_t i = 0; i < page; ++i)
+            if (bytes[i] != pattern) return false;
+        return true;
+    }
 
     void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
         return blocks_.emplace_back((bytes / page + 1) * page, pattern).data();
