@@ -19,6 +19,5 @@ set_target_properties(legato_batch PROPERTIES POSITION_INDEPENDENT_CODE ON EXPOR
 set_source_files_properties(kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It includes itself for each target.
 legato_warnings(legato_batch)
 # Instrumented, the kernels take many minutes to optimise for every target. AVX2 and the plain one show the same faults.
-target_compile_options(legato_batch PRIVATE "$<$<CONFIG:Sanitize>:-O0>")
 target_compile_definitions(legato_batch PRIVATE
     "$<$<CONFIG:Sanitize>:HWY_BROKEN_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SSE4|HWY_SSSE3)>")

@@ -18,6 +18,7 @@ TEST(ScreenScore, MeasuresLagGlitchesAndStray) {
     const Route line{{{GameTime{}, {}}, {GameTime{1s}, {10, 0, 0}}}};
     const Schedule schedule{Trace{.probes = {{0s, 0ms}, {15s, 0ms}}}, screen_rate, {.step = 10ms}};
     std::vector<std::optional<Shown>> shown;
+    shown.reserve(schedule.frames.size());
     for (const Frame& frame : schedule.frames) shown.emplace_back(Shown{frame.time - 40ms, line.at(frame.time - 40ms)});
     ScreenScore score = judge_screen(shown, schedule, screen_rate, line);
     EXPECT_NEAR(score.lag_ms, 40, 1e-6);
