@@ -138,7 +138,7 @@ Setup set_up(const LabOptions& options, const Progress& progress) {
     require_range("--send-rate", options.send_rate, 1, 240);
     require_range("--fps", options.fps, 10, 1000);
     require_range("--entities", options.entities, 1, 100'000);
-    if (const auto ms = options.hints.probe_interval_ms; ms && !(*ms >= 0.1 && *ms <= 600'000))
+    if (const auto ms = options.hints.probe_interval_ms; ms && (std::isnan(*ms) || *ms < 0.1 || *ms > 600'000))
         formats::fail(fmt::format("--probe-interval is {}, but must be from 0.1 to 600000 milliseconds", *ms));
     if (options.traces.size() > max_traces) formats::fail(fmt::format("too many traces: the limit is {}", max_traces));
 

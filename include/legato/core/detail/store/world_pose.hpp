@@ -201,7 +201,7 @@ private:
         if (passed == 0) return from;
         const State& now = records[passed - 1].state;
         const auto aboard = [&](std::size_t index) { return same_parent<Rules>(records[index].state, now); };
-        std::size_t low = (std::max)(records.count_until(from), std::size_t{1}) - 1, high = passed - 1;
+        std::size_t low = std::clamp(records.count_until(from), std::size_t{1}, passed) - 1, high = passed - 1;
         for (; high > low && passed - high < recent; --high)
             if (!aboard(high - 1)) return records[high].time;
         if (aboard(low)) return from;
