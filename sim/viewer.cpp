@@ -14,8 +14,8 @@ constexpr auto legato_rules(const MovingPoint*) {
 
 namespace {
 
-const Point& position_of(const Point& point) noexcept { return point; }
-const Point& position_of(const MovingPoint& point) noexcept { return point.position; }
+Point position_of(const Point& point) noexcept { return point; }
+Point position_of(const MovingPoint& point) noexcept { return point.position; }
 
 /// It looks only backward, as a server's own velocity does.
 Point velocity_at(const Route& route, GameTime time) noexcept {

@@ -38,8 +38,8 @@ std::size_t require_position(const Header& header, const std::string& given, con
 /// The column with the most merit, if any has some.
 std::optional<std::size_t> best_column(const Header& header, const std::function<int(std::size_t)>& merit_of,
                                        const char* what, const char* flag) {
-    std::vector<int> merits;
-    for (std::size_t i = 0; i < header.cells.size(); ++i) merits.push_back(merit_of(i));
+    std::vector<int> merits(header.cells.size());
+    for (std::size_t i = 0; i < merits.size(); ++i) merits[i] = merit_of(i);
     const auto best = std::ranges::max_element(merits), rival = std::find(best + 1, merits.end(), *best);
     const auto name = [&](auto at) { return excerpt(header.cells[static_cast<std::size_t>(at - merits.begin())]); };
     if (*best == 0) return std::nullopt;
@@ -86,7 +86,7 @@ int merit_as_header(std::string_view text, const Header& row, const TraceHints& 
         names_time = names_time || (name.merit_as_time() > 0 && merit_as_delay(name) == 0);
     }
     const bool is_given = hints.delay_column && position_given(row, *hints.delay_column);
-    if (!names_delay && !is_given && !(hints.delay_column && row.cells.size() > 1)) return 0;
+    if (!names_delay && !is_given && (!hints.delay_column || row.cells.size() < 2)) return 0;
     const int evidence = (names_time ? 1 : 0) + (heads_data(text, row) ? 2 : 0);
     return evidence == 0 ? 0 : evidence + (names_delay ? 1 : 0) + (is_given ? 1 : 0);
 }

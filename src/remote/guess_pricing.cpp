@@ -27,7 +27,7 @@ public:
         const float interval = in_seconds(terms.interval), rate = static_cast<float>(terms.rate);
         const float punctual = lateness[0].share * punctual_steps;
         for (std::size_t step = 0; step <= punctual_steps; ++step) {
-            const float above = static_cast<float>(punctual_steps - step);
+            const auto above = static_cast<float>(punctual_steps - step);
             const float share = std::clamp(punctual - above + 0.5F, 0.0F, step == punctual_steps ? 0.5F : 1.0F);
             add(interval * static_cast<float>(step) / punctual_steps, share / punctual_steps, rate);
         }
