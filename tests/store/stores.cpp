@@ -79,6 +79,8 @@ private:
     std::map<int, typename Kind::Type> each_;
 };
 
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility): the adapters inherit these constructors.
+
 /// What the stores of many ids have in common.
 template <class Self, class Inner>
 class ManyIds : public Store {
@@ -105,6 +107,8 @@ public:
     Outcome despawn(Stamp stamp, int id) override { return this->inner.despawn(stamp, id); }
     Outcome end_snapshot(Stamp stamp, Absent absent) override { return this->inner.end_snapshot(stamp, absent); }
 };
+
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
 
 Duration reach_of(const Settings& settings) {
     return settings.mode == ReadMode::extrapolate ? settings.max_extrapolation : Duration::zero();

@@ -55,7 +55,7 @@ private:
     Quat turned(Quat q, double size) {
         const Vec3 v = Vec3{q.x, q.y, q.z} + any_vector(size);
         const float w = q.w + any_vector(size).x, length = std::sqrt(v.x * v.x + v.y * v.y + v.z * v.z + w * w);
-        const float scale = (random_.chance(0.1) ? -1 : 1) / length; // Both signs are one rotation.
+        const float scale = (random_.chance(0.1) ? -1.0F : 1.0F) / length; // Both signs are one rotation.
         return {v.x * scale, v.y * scale, v.z * scale, w * scale};
     }
 
