@@ -78,7 +78,7 @@ void play_one_duel(const Trace& trace, const DuelOptions& options, Random random
             peers[other].inbox.insert(
                 {now + *delay, {first_tick, {inputs.begin(), inputs.end()}, peer.match.report(other)}});
         }
-        peer.clock = options.paced_frames ? peer.match.next_tick() : peer.clock + TickRate{60}.interval();
+        peer.clock = options.paced_frames ? peer.match.next_tick_time() : peer.clock + TickRate{60}.interval();
     }
 }
 

@@ -15,7 +15,8 @@ inline constexpr std::chrono::seconds duel_warm_up{5};
 
 struct DuelOptions {
     std::array<std::int64_t, 2> input_delays{};
-    /// Each frame starts at `Rollback::next_tick()`. If false, frames come 60 times a second, as with vertical sync.
+    /// Each frame starts at `Rollback::next_tick_time()`. If false, frames come 60 times a second, as with vertical
+    /// sync.
     bool paced_frames = true;
     int seeds = 5;
 };

@@ -51,7 +51,7 @@ public:
 private:
     std::unique_ptr<legato_scene, decltype(&legato_scene_destroy)> scene_{nullptr, legato_scene_destroy};
     std::vector<Transform> drawn_;
-    legato_absence absence_;
+    legato_absent absence_;
 };
 
 LEGATO_FRAME_BENCHMARK(c_scene, CSceneKind<Transform>);

@@ -1,6 +1,7 @@
 // legato for C, for any C++, and for any language that can call C. docs/c.md is the manual.
 //
-// Objects are opaque handles. Fill a struct of options with its default function, change what you need, and create:
+// Objects are opaque handles. Always start a struct of options from its default function. Change what you need, and
+// create the handle:
 //
 //     legato_scene_options options = legato_default_scene_options();
 //     options.state = LEGATO_LAYOUT(Player, player_fields);
@@ -8,6 +9,7 @@
 //     legato_scene* scene = legato_scene_create(&options, &error);
 //     if (!scene) puts(error.message);
 //
+// - All times are 64-bit nanoseconds.
 // - Options, layouts, states and inputs are copied, so nothing that you pass needs to outlive the call.
 // - A pointer or an array that a call returns belongs to the handle. Unless its comment says otherwise, it is valid
 //   until the next call that takes that handle without `const`.
@@ -55,15 +57,15 @@ typedef int64_t legato_id;
 
 /// A millisecond, as a legato_duration.
 #define LEGATO_MILLISECOND ((int64_t)1000000)
-/// A second, likewise.
+/// A second, as a legato_duration.
 #define LEGATO_SECOND ((int64_t)1000000000)
-/// For an option that may be left out.
+/// Leaves out an option, a slot or an index, where its comment allows that.
 #define LEGATO_UNSET (-1)
 
-/// `ticks` in every `seconds`, such as {60, 1} or {60000, 1001}. Each is from 1 to 1,000,000.
+/// A rate as a fraction, such as {60, 1} or {60000, 1001}. Each number is from 1 to 1,000,000.
 typedef struct legato_tick_rate {
-    int32_t ticks;   ///< So many.
-    int32_t seconds; ///< In so many.
+    int32_t ticks;   ///< The number of ticks.
+    int32_t seconds; ///< The number of seconds that they take.
 } legato_tick_rate;
 
 /// When a tick begins. Nothing drifts, however large the tick. A rate that is out of range gives 0.
@@ -89,7 +91,7 @@ enum {
 };
 
 /// The name of an outcome, such as "stale".
-const char* legato_outcome_name(legato_outcome outcome);
+const char* legato_outcome_to_string(legato_outcome outcome);
 
 /// Why a call failed. After one that succeeded, the message is empty.
 typedef struct legato_error {
@@ -98,11 +100,11 @@ typedef struct legato_error {
 
 /// Where a handle takes its memory. All zeros means the C++ runtime's heap.
 typedef struct legato_allocator {
-    /// Returns null if there is none. The alignment is a power of two, up to 64.
-    void* (*allocate)(size_t size, size_t alignment, void* context);
-    /// Gets the size and alignment that the block was asked for with.
-    void (*deallocate)(void* block, size_t size, size_t alignment, void* context);
-    void* context; ///< Handed to both.
+    /// Returns a block of `size` bytes, or null if there is no memory. Any alignment will do.
+    void* (*allocate)(size_t size, void* context);
+    /// Frees a block. `size` is the size that it was allocated with.
+    void (*deallocate)(void* block, size_t size, void* context);
+    void* context; ///< Passed to both functions.
 } legato_allocator;
 
 /// @}
@@ -165,7 +167,7 @@ typedef struct legato_field {
     double period;            ///< For `LEGATO_ANGLE` and `LEGATO_CYCLIC`. 0 means 2 pi and 1.
     double teleport_distance; ///< Above 0, nothing blends between snapshots in which the field is further apart.
     legato_id no_parent;      ///< For `LEGATO_PARENT`: the value that means "in the world".
-    uint64_t reserved[4];     ///< Room to grow.
+    uint64_t reserved[4];     ///< Zero, for later versions.
 } legato_field;
 
 /// A struct of the game's. It is copied as bytes, so what it points to is not.
@@ -174,7 +176,7 @@ typedef struct legato_layout {
     const legato_field* fields; ///< In any order. They must not overlap.
     size_t field_count;         ///< Up to 1,024.
     bool hermite; ///< Fields with a velocity follow cubic curves: far closer on smooth paths, but they overshoot.
-    uint64_t reserved[4]; ///< Room to grow.
+    uint64_t reserved[4]; ///< Zero, for later versions.
 } legato_layout;
 
 /// The layout of a struct of `size` bytes. Members that have no field take the older snapshot's value.
@@ -200,7 +202,7 @@ enum {
 };
 
 /// The curve of an ease.
-typedef int32_t legato_curve;
+typedef int32_t legato_easing;
 enum {
     LEGATO_EASE_LINEAR,
     LEGATO_EASE_SMOOTHSTEP,
@@ -212,59 +214,61 @@ enum {
 
 /// How a jump is hidden.
 typedef struct legato_smoothing {
-    legato_fade fade;         ///< Each reads only its own members below, and `snap_distance`.
-    legato_curve curve;       ///< For `LEGATO_FADE_EASE`.
+    legato_fade fade;         ///< Each kind of fade reads only its own members below, and `snap_distance`.
+    legato_easing curve;      ///< For `LEGATO_FADE_EASE`.
     legato_duration duration; ///< Up to an hour. Longer is softer, but shows the wrong place for longer.
-    double keep;              ///< From 0.85 to 0.95 looks right. Smaller is faster.
+    double keep;              ///< For `LEGATO_FADE_DECAY`: from 0.85 to 0.95 looks right. Smaller is faster.
     double keep_small;        ///< For `LEGATO_FADE_ADAPTIVE`: the share that a small error keeps, from 0 to 1.
     double keep_large;        ///< The same for a large one.
     double small_at;          ///< Errors up to this size are small.
     double large_at;          ///< Errors from this size on are large.
-    /// A longer jump is shown at once. `LEGATO_UNSET` for no limit. It needs a `LEGATO_MEASURED` field.
+    /// Above 0, a jump that is longer than this is shown at once. That needs a `LEGATO_MEASURED` field.
     double snap_distance;
-    uint64_t reserved[4]; ///< Room to grow.
+    uint64_t reserved[4]; ///< Zero, for later versions.
 } legato_smoothing;
 
 /// A linear ease over 100 ms.
 legato_smoothing legato_default_smoothing(void);
 
 /// Turns a jump of a state into a short glide on screen. It draws the state plus an offset that fades.
-typedef struct legato_smoother legato_smoother;
+typedef struct legato_error_smoother legato_error_smoother;
 
-/// Settings of a legato_smoother.
-typedef struct legato_smoother_options {
+/// Settings of a legato_error_smoother.
+typedef struct legato_error_smoother_options {
     legato_allocator allocator; ///< Where its memory comes from.
     legato_layout state;        ///< The game's struct.
     legato_smoothing smoothing; ///< How a jump is hidden.
-    uint64_t reserved[8];       ///< Room to grow.
-} legato_smoother_options;
+    uint64_t internal;          ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];       ///< Zero, for later versions.
+} legato_error_smoother_options;
 
-/// The defaults.
-legato_smoother_options legato_default_smoother_options(void);
+/// Returns the default options.
+legato_error_smoother_options legato_default_error_smoother_options(void);
 
-/// Null on failure, with the cause in `error`.
-legato_smoother* legato_smoother_create(const legato_smoother_options* options, legato_error* error);
+/// Makes the handle. Returns null on failure, with the cause in `error`.
+legato_error_smoother* legato_error_smoother_create(const legato_error_smoother_options* options, legato_error* error);
 
-/// Gives back all its memory.
-void legato_smoother_destroy(legato_smoother* smoother);
+/// Frees the handle and all its memory.
+void legato_error_smoother_destroy(legato_error_smoother* smoother);
 
 /// The state jumped from `before` to `after`, which describe the same instant. What is drawn does not move.
-legato_outcome legato_smoother_correct(legato_smoother* smoother, const void* before, const void* after);
+legato_outcome legato_error_smoother_correct(legato_error_smoother* smoother, const void* before, const void* after);
 
 /// Once a frame, with the frame's length.
-void legato_smoother_advance(legato_smoother* smoother, legato_duration elapsed);
+void legato_error_smoother_advance(legato_error_smoother* smoother, legato_duration elapsed);
 
 /// Writes what to draw for the state `logical`. The two may be the same struct.
-void legato_smoother_sample(const legato_smoother* smoother, const void* logical, void* drawn);
+void legato_error_smoother_sample(const legato_error_smoother* smoother, const void* logical, void* drawn);
 
 /// Whether some of an offset is left.
-bool legato_smoother_is_easing(const legato_smoother* smoother);
+bool legato_error_smoother_is_easing(const legato_error_smoother* smoother);
 
 /// Ends the ease and takes new settings. Bad ones change nothing.
-bool legato_smoother_set_smoothing(legato_smoother* smoother, const legato_smoothing* smoothing, legato_error* error);
+bool legato_error_smoother_set_smoothing(legato_error_smoother* smoother, const legato_smoothing* smoothing,
+                                         legato_error* error);
 
 /// Ends the ease at once, as for a teleport.
-void legato_smoother_reset(legato_smoother* smoother);
+void legato_error_smoother_reset(legato_error_smoother* smoother);
 
 /// @}
 /// @defgroup c_clock C: the render clock
@@ -273,8 +277,8 @@ void legato_smoother_reset(legato_smoother* smoother);
 /// The time of a snapshot, and the timeline that it lies on. With a clock of your own, give only the time.
 typedef struct legato_stamp {
     legato_game_time time; ///< On the server's clock.
-    uint32_t epoch;        ///< Rises when server time restarts. What meets a higher epoch forgets what it holds.
-    uint32_t clock;        ///< Tells one render clock from another. What meets a new one forgets too.
+    uint32_t epoch;        ///< Rises when server time restarts. A scene that gets a higher epoch clears itself.
+    uint32_t clock;        ///< Identifies the render clock. A stamp from another clock also clears a scene.
 } legato_stamp;
 
 /// The time to draw in one frame. Pass it on as it is.
@@ -293,8 +297,8 @@ legato_render_time legato_make_render_time(legato_game_time time);
 typedef struct legato_foresight {
     legato_duration horizon; ///< How far past the newest snapshot a guess stops being worth anything.
     legato_duration reach;   ///< How far the scene goes on guessing.
-    double weight;           ///< How many moving entities this speaks for.
-    uint64_t reserved[4];    ///< Room to grow.
+    double weight;           ///< How many moving entities were measured.
+    uint64_t reserved[4];    ///< Zero, for later versions.
 } legato_foresight;
 
 /// The foresight of two scenes that share one clock.
@@ -313,7 +317,8 @@ typedef struct legato_render_clock_options {
     legato_duration max_delay;     ///< The greatest. `LEGATO_UNSET` means one send interval plus 400 ms.
     legato_duration fixed_delay;   ///< Exactly this delay, in place of the three above. Or `LEGATO_UNSET`.
     legato_duration extrapolation; ///< How far the clock may run past the newest snapshot, up to 5 s.
-    uint64_t reserved[8];          ///< Room to grow.
+    uint64_t internal;             ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];          ///< Zero, for later versions.
 } legato_render_clock_options;
 
 /// Figures for a net graph. Delays leave out the one-way latency, which no client can see.
@@ -332,16 +337,16 @@ typedef struct legato_render_clock_stats {
     uint64_t stalls;               ///< Runs of stalled frames.
     uint64_t jumps;                ///< Frames that had `jumped` set.
     uint64_t restarts;             ///< Times that server time began anew.
-    uint64_t reserved[8];          ///< Room to grow.
+    uint64_t reserved[8];          ///< Zero, for later versions.
 } legato_render_clock_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_render_clock_options legato_default_render_clock_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_render_clock* legato_render_clock_create(const legato_render_clock_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_render_clock_destroy(legato_render_clock* clock);
 
 /// A snapshot stamped `time` arrived at `now`. Writes the stamp to push its contents with. False for a time that
@@ -360,7 +365,7 @@ legato_outcome legato_render_clock_set_server_speed(legato_render_clock* clock, 
 bool legato_render_clock_set_options(legato_render_clock* clock, const legato_render_clock_options* options,
                                      legato_error* error);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_render_clock_stats legato_render_clock_get_stats(const legato_render_clock* clock);
 
 /// Begins a new epoch, for a new match or connection. Scenes follow by themselves.
@@ -370,12 +375,12 @@ void legato_render_clock_reset(legato_render_clock* clock);
 /// @defgroup c_scene C: a scene of remote entities
 /// @{
 
-/// What a read does about the newest snapshot.
+/// What is drawn when render time is past an entity's newest snapshot.
 typedef int32_t legato_read_mode;
 enum {
-    LEGATO_READ_HOLD,        ///< Stands still past it.
+    LEGATO_READ_HOLD,        ///< The entity stands still.
     LEGATO_READ_EXTRAPOLATE, ///< Goes on along the velocity, up to `max_extrapolation`.
-    LEGATO_READ_NEWEST,      ///< Ignores the time, and gives it as it is. For debugging.
+    LEGATO_READ_NEWEST,      ///< Ignores the time, and draws the newest snapshot. For debugging.
     LEGATO_READ_BRIDGE       ///< Guesses from how the entity has moved, and glides back when that was wrong.
 };
 
@@ -390,8 +395,11 @@ enum {
     LEGATO_SOURCE_NEWEST        ///< The newest snapshot as it is.
 };
 
+/// The name of a source, such as "held".
+const char* legato_source_to_string(legato_source source);
+
 /// What it means that an entity is missing from a snapshot.
-typedef int32_t legato_absence;
+typedef int32_t legato_absent;
 enum {
     LEGATO_ABSENT_NOT_SENT, ///< Nothing is known. It blends across the gap.
     LEGATO_ABSENT_GONE,     ///< It has died, or left the area of interest.
@@ -400,10 +408,10 @@ enum {
 
 /// What a push says about a snapshot, beside its state. A null pointer means all zeros.
 typedef struct legato_marks {
-    bool teleport;          ///< Nothing blends into this snapshot. The mark is lost if the packet is.
+    bool teleport;          ///< Nothing blends into this snapshot. If the packet is lost, so is the mark.
     uint8_t teleport_count; ///< Nothing blends between two snapshots whose counts differ. It may wrap.
     bool at_rest;           ///< The entity stood still here, whatever its velocity says.
-    uint8_t reserved[5];    ///< Room to grow.
+    uint8_t reserved[5];    ///< Zero, for later versions.
 } legato_marks;
 
 /// An array of the game's, as in a decoded packet, in which each item holds an id and a state.
@@ -414,7 +422,7 @@ typedef struct legato_items {
     size_t id_offset;     ///< Where its id lies.
     legato_type id_type;  ///< Any type of integer.
     size_t state_offset;  ///< Where its state begins. That may be 0, with the id inside the state.
-    uint64_t reserved[2]; ///< Room to grow.
+    uint64_t reserved[2]; ///< Zero, for later versions.
 } legato_items;
 
 /// An entity and its state.
@@ -425,8 +433,8 @@ typedef struct legato_entity {
 
 /// Entities, in no set order.
 typedef struct legato_entities {
-    const legato_entity* items; ///< The first.
-    size_t count;               ///< How many.
+    const legato_entity* items; ///< The array.
+    size_t count;               ///< The number of items.
 } legato_entities;
 
 /// An entity as it is drawn. A rider's pose is in the world.
@@ -438,8 +446,8 @@ typedef struct legato_drawn {
     legato_game_time spawned; ///< When this life began. It tells apart the lives of a reused id.
     legato_source source;     ///< How it was made.
     bool orphaned;            ///< Its parent is missing, or its chain of parents is a cycle or too long.
-    bool at_rest;             ///< One of the two snapshots was a rest.
-    uint64_t reserved[2];     ///< Room to grow.
+    bool at_rest;             ///< The entity stood still in one of the two snapshots.
+    uint64_t reserved[2];     ///< Zero, for later versions.
 } legato_drawn;
 
 /// A state as it was pushed.
@@ -449,93 +457,101 @@ typedef struct legato_snapshot {
     legato_marks marks;    ///< As they were pushed.
 } legato_snapshot;
 
+/// The two snapshots that an entity was drawn from. They are the same if only one was used.
+typedef struct legato_snapshot_pair {
+    legato_snapshot from; ///< The older.
+    legato_snapshot to;   ///< The newer.
+    double t;             ///< Where the drawn time lies: 0 at `from`, and 1 at `to`.
+} legato_snapshot_pair;
+
 /// An entity came on screen, or left it.
 typedef struct legato_change {
     legato_id id;             ///< The game's number for it.
-    const void* state;        ///< At this end of its life.
+    const void* state;        ///< Its first state for a spawn, and its last for a despawn.
     legato_game_time time;    ///< When it happened.
     legato_game_time spawned; ///< When the life began.
-    bool despawn;             ///< It left. If false, it came.
-    bool withdrawn;           ///< It left since a replay showed that it was never there. Remove it quietly.
-    uint64_t reserved[2];     ///< Room to grow.
+    bool despawn;             ///< True for a despawn, and false for a spawn.
+    bool withdrawn;           ///< A replay showed that it was never there. Remove it quietly.
+    uint64_t reserved[2];     ///< Zero, for later versions.
 } legato_change;
 
 /// Changes. Those of one id are in order.
 typedef struct legato_changes {
-    const legato_change* items; ///< The first.
-    size_t count;               ///< How many.
+    const legato_change* items; ///< The array.
+    size_t count;               ///< The number of items.
 } legato_changes;
 
 /// Something that happened at an instant, such as a shot or a sound.
-typedef struct legato_event {
+typedef struct legato_timed_event {
     uint64_t id;           ///< The game's number for it.
     const void* data;      ///< `event_size` bytes.
     legato_game_time time; ///< When it happened.
-    legato_id owner;       ///< If `has_owner`: the entity whose time it keeps.
+    legato_id owner;       ///< If `has_owner`: the entity whose delay it shares.
     bool has_owner;        ///< It was pushed with an owner.
     bool late;             ///< Its time had been drawn already when it arrived.
     bool undone;           ///< A recording was played backward across it.
-    uint64_t reserved[2];  ///< Room to grow.
-} legato_event;
+    uint64_t reserved[2];  ///< Zero, for later versions.
+} legato_timed_event;
 
-/// Events, in the order in which they are met.
-typedef struct legato_events {
-    const legato_event* items; ///< The first.
-    size_t count;              ///< How many.
-} legato_events;
+/// Events, in the order in which time passes them.
+typedef struct legato_timed_events {
+    const legato_timed_event* items; ///< The array.
+    size_t count;                    ///< The number of items.
+} legato_timed_events;
 
 /// A whole remote world on one timeline. Push what packets say, in any order, advance once a frame, and draw.
 typedef struct legato_scene legato_scene;
 
 /// Delay groups are numbered from 0 to one less than this.
-#define LEGATO_DELAY_GROUPS 8
+#define LEGATO_MAX_DELAY_GROUPS 8
 
 /// Settings of a legato_scene.
 typedef struct legato_scene_options {
     legato_allocator allocator;        ///< Where its memory comes from.
     legato_layout state;               ///< The game's struct.
     size_t event_size;                 ///< The size of the game's struct for an event. 0 for a scene with no events.
-    size_t max_entities;               ///< Ids known at once.
+    size_t max_entities;               ///< The most ids that it can know at once.
     size_t capacity;                   ///< Snapshots kept for each entity, at least 2.
-    size_t max_events;                 ///< Events that wait for their time.
+    size_t max_events;                 ///< The most events that can wait for their time.
     legato_read_mode mode;             ///< What to draw past an entity's newest snapshot.
     legato_duration max_extrapolation; ///< For `LEGATO_READ_EXTRAPOLATE`.
     legato_duration max_guess;         ///< For `LEGATO_READ_BRIDGE`. It stops sooner where guesses are poor.
     legato_smoothing smoothing;        ///< For when late data moves what was drawn. By default `LEGATO_FADE_NONE`.
     /// How far each group is drawn behind the clock. `LEGATO_UNSET` learns it from how often the group is sent.
-    legato_duration group_delays[LEGATO_DELAY_GROUPS];
-    legato_duration max_group_delay;                      ///< The most that a learned delay can be.
-    legato_duration group_max_guess[LEGATO_DELAY_GROUPS]; ///< In place of `max_guess`, unless `LEGATO_UNSET`.
-    uint64_t reserved[16];                                ///< Room to grow.
+    legato_duration group_delays[LEGATO_MAX_DELAY_GROUPS];
+    legato_duration max_group_delay;                          ///< The most that a learned delay can be.
+    legato_duration group_max_guess[LEGATO_MAX_DELAY_GROUPS]; ///< In place of `max_guess`, unless `LEGATO_UNSET`.
+    uint64_t internal;                                        ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[16];                                    ///< Zero, for later versions.
 } legato_scene_options;
 
 /// Figures for a net graph.
 typedef struct legato_scene_stats {
-    size_t entities;                                   ///< Drawn in the last frame. The next four are among them.
-    size_t extrapolated;                               ///< Past their newest snapshot, and moving.
-    size_t held;                                       ///< Standing still, for want of a snapshot to move toward.
-    size_t clamped;                                    ///< Drawn at their oldest snapshot: raise `capacity`.
-    size_t orphaned;                                   ///< Riders that could not be placed.
-    size_t waiting_events;                             ///< Arrived, and not yet due.
-    legato_duration group_delays[LEGATO_DELAY_GROUPS]; ///< How far each group was behind the clock.
-    uint64_t reordered;                                ///< Pushes that were taken after something newer.
-    uint64_t repeated;                                 ///< Pushes that came again.
-    uint64_t stale;                                    ///< Refused as too old.
-    uint64_t premature;                                ///< Refused as too far ahead.
-    uint64_t invalid;                                  ///< Refused as senseless, or for a NaN.
-    uint64_t full;                                     ///< Refused at a cap.
-    uint64_t late_events;                              ///< Events that came out flagged as late.
-    uint64_t unknown_baselines;                        ///< While this rises, ask the server for a full snapshot.
-    uint64_t reserved[8];                              ///< Room to grow.
+    size_t entities;                                       ///< Drawn in the last frame. The next four are among them.
+    size_t extrapolated;                                   ///< Past their newest snapshot, and moving.
+    size_t held;                                           ///< Standing still, since no newer snapshot has come.
+    size_t clamped;                                        ///< Drawn at their oldest snapshot: raise `capacity`.
+    size_t orphaned;                                       ///< Riders that could not be placed.
+    size_t waiting_events;                                 ///< Arrived, and not yet due.
+    legato_duration group_delays[LEGATO_MAX_DELAY_GROUPS]; ///< How far each group was behind the clock.
+    uint64_t reordered;                                    ///< Pushes that were taken after something newer.
+    uint64_t repeated;                                     ///< Pushes that came again.
+    uint64_t stale;                                        ///< Refused as too old.
+    uint64_t premature;                                    ///< Refused as too far ahead.
+    uint64_t invalid;                                      ///< Refused for a NaN or an impossible value.
+    uint64_t full;                                         ///< Refused at a cap.
+    uint64_t late_events;                                  ///< Events that came out flagged as late.
+    uint64_t unknown_baselines;                            ///< While this rises, ask the server for a full snapshot.
+    uint64_t reserved[8];                                  ///< Zero, for later versions.
 } legato_scene_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_scene_options legato_default_scene_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_scene* legato_scene_create(const legato_scene_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_scene_destroy(legato_scene* scene);
 
 /// An entity's state in a snapshot. The first one spawns it, as does the first after a despawn.
@@ -549,7 +565,7 @@ legato_outcome legato_scene_push_all(legato_scene* scene, legato_stamp stamp, co
 legato_outcome legato_scene_despawn(legato_scene* scene, legato_stamp stamp, legato_id id);
 
 /// Says what it means that an entity was not pushed with this stamp. Only `LEGATO_ABSENT_UNCHANGED` reads `baseline`.
-legato_outcome legato_scene_end_snapshot(legato_scene* scene, legato_stamp stamp, legato_absence absence,
+legato_outcome legato_scene_end_snapshot(legato_scene* scene, legato_stamp stamp, legato_absent absent,
                                          legato_game_time baseline);
 
 /// An event comes out once for each `id`, however often it is pushed. `owner` may be null.
@@ -559,20 +575,20 @@ legato_outcome legato_scene_push_event(legato_scene* scene, legato_stamp stamp, 
 /// Puts a known id in a delay group. All start in group 0.
 legato_outcome legato_scene_set_group(legato_scene* scene, legato_id id, uint32_t group);
 
-/// For a scene that was made with smoothing. Bad settings change nothing.
+/// Changes the smoothing of a scene that was made with some. Bad settings change nothing.
 bool legato_scene_set_smoothing(legato_scene* scene, const legato_smoothing* smoothing, legato_error* error);
 
-/// Once a frame, with the clock's answer.
+/// Call it once a frame, with the render clock's result.
 void legato_scene_advance(legato_scene* scene, const legato_render_time* time);
 
-/// What is on screen.
+/// Returns the entities that are on screen.
 legato_entities legato_scene_get_entities(const legato_scene* scene);
 
 /// The spawns and despawns of the last frame. Valid until the next `advance` or `reset`.
 legato_changes legato_scene_get_changes(const legato_scene* scene);
 
 /// The events that fell due in the last frame. Valid until the next `advance` or `reset`.
-legato_events legato_scene_get_events(const legato_scene* scene);
+legato_timed_events legato_scene_get_events(const legato_scene* scene);
 
 /// Writes how one entity is drawn. False if it is not on screen.
 bool legato_scene_find(const legato_scene* scene, legato_id id, legato_drawn* drawn);
@@ -580,15 +596,14 @@ bool legato_scene_find(const legato_scene* scene, legato_id id, legato_drawn* dr
 /// Reads an entity at another time. False if it was not there. The state is valid until the next such call.
 bool legato_scene_sample(const legato_scene* scene, legato_id id, legato_game_time time, legato_drawn* drawn);
 
-/// Writes the two snapshots behind what was drawn, which are the same if one was used. False if it is not on screen.
-/// Their states are valid until the next such call.
-bool legato_scene_get_snapshots(const legato_scene* scene, legato_id id, legato_snapshot* older,
-                                legato_snapshot* newer);
+/// Writes the two snapshots that an entity was drawn from, for what the game blends itself. False if it is not on
+/// screen. Their states are valid until the next such call.
+bool legato_scene_get_snapshots(const legato_scene* scene, legato_id id, legato_snapshot_pair* pair);
 
-/// For the clock, in a scene that bridges.
+/// How well the scene has been guessing. Pass it to `legato_render_clock_advance`.
 legato_foresight legato_scene_get_foresight(const legato_scene* scene);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_scene_stats legato_scene_get_stats(const legato_scene* scene);
 
 /// Forgets everything, and reports no despawns.
@@ -613,7 +628,8 @@ typedef struct legato_recording_options {
     size_t max_events;                 ///< In what is kept.
     legato_duration max_extrapolation; ///< As the scene has it, if that extrapolates. Zero holds.
     bool place_orphans;                ///< An orphan keeps its last pose in the world, as in a scene.
-    uint64_t reserved[8];              ///< Room to grow.
+    uint64_t internal;                 ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];              ///< Zero, for later versions.
 } legato_recording_options;
 
 /// Figures of a legato_recording.
@@ -625,9 +641,9 @@ typedef struct legato_recording_stats {
     legato_game_time end;   ///< The last.
     uint64_t stale;         ///< Refused as too old.
     uint64_t premature;     ///< Refused as too far ahead.
-    uint64_t invalid;       ///< Refused as senseless, or for a NaN.
+    uint64_t invalid;       ///< Refused for a NaN or an impossible value.
     uint64_t full;          ///< Refused at a cap.
-    uint64_t reserved[8];   ///< Room to grow.
+    uint64_t reserved[8];   ///< Zero, for later versions.
 } legato_recording_stats;
 
 /// Takes the contents of a recording. Its functions mean what a recording's do, and any may be null.
@@ -637,31 +653,34 @@ typedef struct legato_sink {
     /// As `legato_recording_despawn`.
     void (*despawn)(legato_stamp stamp, legato_id id, void* context);
     /// As `legato_recording_end_snapshot`.
-    void (*end_snapshot)(legato_stamp stamp, legato_absence absence, legato_game_time baseline, void* context);
+    void (*end_snapshot)(legato_stamp stamp, legato_absent absent, legato_game_time baseline, void* context);
     /// As `legato_recording_push_event`.
     void (*push_event)(legato_stamp stamp, uint64_t id, const void* data, const legato_id* owner, void* context);
-    void* context;        ///< Handed to the functions above.
-    uint64_t reserved[4]; ///< Room to grow.
+    void* context;        ///< Passed to the functions above.
+    uint64_t reserved[4]; ///< Zero, for later versions.
 } legato_sink;
 
-/// The defaults.
+/// Returns the default options.
 legato_recording_options legato_default_recording_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_recording* legato_recording_create(const legato_recording_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_recording_destroy(legato_recording* recording);
 
 /// As `legato_scene_push`.
 legato_outcome legato_recording_push(legato_recording* recording, legato_stamp stamp, legato_id id, const void* state,
                                      const legato_marks* marks);
 
+/// As `legato_scene_push_all`.
+legato_outcome legato_recording_push_all(legato_recording* recording, legato_stamp stamp, const legato_items* items);
+
 /// As `legato_scene_despawn`.
 legato_outcome legato_recording_despawn(legato_recording* recording, legato_stamp stamp, legato_id id);
 
 /// As `legato_scene_end_snapshot`.
-legato_outcome legato_recording_end_snapshot(legato_recording* recording, legato_stamp stamp, legato_absence absence,
+legato_outcome legato_recording_end_snapshot(legato_recording* recording, legato_stamp stamp, legato_absent absent,
                                              legato_game_time baseline);
 
 /// As `legato_scene_push_event`.
@@ -672,21 +691,21 @@ legato_outcome legato_recording_push_event(legato_recording* recording, legato_s
 bool legato_recording_sample(const legato_recording* recording, legato_id id, legato_game_time time,
                              legato_drawn* drawn);
 
-/// All that was alive at `time`.
+/// Returns the entities that were alive at `time`.
 legato_entities legato_recording_get_entities(const legato_recording* recording, legato_game_time time);
 
-/// What comes and goes on the way from one time to another, forward or back.
+/// The spawns and despawns on the way from one time to another, forward or back.
 legato_changes legato_recording_get_changes(const legato_recording* recording, legato_game_time from,
                                             legato_game_time to);
 
-/// The events that are passed on that way.
-legato_events legato_recording_get_events(const legato_recording* recording, legato_game_time from,
-                                          legato_game_time to);
+/// The events on the way from one time to another, forward or back.
+legato_timed_events legato_recording_get_events(const legato_recording* recording, legato_game_time from,
+                                                legato_game_time to);
 
 /// Tells `sink` all that is stored: to save it to a file, or to take a clip.
 void legato_recording_copy_to(const legato_recording* recording, const legato_sink* sink);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_recording_stats legato_recording_get_stats(const legato_recording* recording);
 
 /// Forgets everything, and keeps its memory for the next recording.
@@ -705,7 +724,7 @@ typedef struct legato_pace {
     legato_game_time time;   ///< Where the simulation is on the ticks' timeline.
     bool known;              ///< False until a tick pacer has had a report.
     bool jumped;             ///< These ticks do not follow on from the last ones.
-    uint64_t reserved[4];    ///< Room to grow.
+    uint64_t reserved[4];    ///< Zero, for later versions.
 } legato_pace;
 
 /// Turns uneven frames into equal ticks. It counts in integers, so no rounding builds up.
@@ -714,27 +733,28 @@ typedef struct legato_fixed_step legato_fixed_step;
 /// Settings of a legato_fixed_step.
 typedef struct legato_fixed_step_options {
     legato_allocator allocator;       ///< Where its memory comes from.
-    legato_tick_rate rate;            ///< Of the ticks.
+    legato_tick_rate rate;            ///< The tick rate.
     legato_duration max_frame;        ///< A frame counts for this long at most. Above zero, up to an hour.
     legato_duration jitter_tolerance; ///< A tick may run this much early or late, to keep ticks even. 2 ms suits most.
-    uint64_t reserved[8];             ///< Room to grow.
+    uint64_t internal;                ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];             ///< Zero, for later versions.
 } legato_fixed_step_options;
 
 /// Figures of a legato_fixed_step.
 typedef struct legato_fixed_step_stats {
-    uint64_t ticks;          ///< Handed out.
+    uint64_t ticks;          ///< Ticks that were run.
     uint64_t stalls;         ///< Frames that were over `max_frame`.
-    legato_duration dropped; ///< The time that they lost.
-    uint64_t reserved[8];    ///< Room to grow.
+    legato_duration dropped; ///< The time that those frames lost.
+    uint64_t reserved[8];    ///< Zero, for later versions.
 } legato_fixed_step_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_fixed_step_options legato_default_fixed_step_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_fixed_step* legato_fixed_step_create(const legato_fixed_step_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_fixed_step_destroy(legato_fixed_step* step);
 
 /// Once a frame, with the frame's length. The first tick ever is 1.
@@ -746,10 +766,10 @@ legato_outcome legato_fixed_step_set_speed(legato_fixed_step* step, double speed
 /// Renumbers the ticks, so that the last one was `tick`.
 void legato_fixed_step_jump_to(legato_fixed_step* step, int64_t tick);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_fixed_step_stats legato_fixed_step_get_stats(const legato_fixed_step* step);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_fixed_step_reset(legato_fixed_step* step);
 
 /// What a state from the server did to a prediction.
@@ -758,7 +778,7 @@ typedef struct legato_correction {
     int32_t replayed;       ///< Steps that were run again.
     double distance;        ///< How far the present state moved, on the `LEGATO_MEASURED` field.
     bool moved;             ///< The present state changed, in a field that blends.
-    uint64_t reserved[2];   ///< Room to grow.
+    uint64_t reserved[2];   ///< Zero, for later versions.
 } legato_correction;
 
 /// Counters of either kind of predictor.
@@ -771,14 +791,14 @@ typedef struct legato_prediction_stats {
     double last_distance;  ///< Of the latest correction.
     double max_distance;   ///< Of the longest.
     double total_distance; ///< Of all of them.
-    uint64_t reserved[8];  ///< Room to grow.
+    uint64_t reserved[8];  ///< Zero, for later versions.
 } legato_prediction_stats;
 
 /// Inputs for the ticks from `first_tick` on, as an array of the game's struct.
 typedef struct legato_inputs {
     int64_t first_tick; ///< That of the first item.
-    const void* items;  ///< The first.
-    size_t count;       ///< How many.
+    const void* items;  ///< The array.
+    size_t count;       ///< The number of items.
 } legato_inputs;
 
 /// The local player, for a server that takes one input per tick. Inputs act at once. When the server's state for a
@@ -794,19 +814,20 @@ typedef struct legato_predictor_options {
     void (*move)(void* state, const void* input, int64_t tick, bool replay, void* context);
     /// Whether a prediction is close enough, for a state that is sent quantised. Null compares the bytes.
     bool (*agrees)(const void* predicted, const void* truth, void* context);
-    void* context;   ///< Handed to the functions above.
+    void* context;   ///< Passed to the functions above.
     size_t capacity; ///< Unacknowledged inputs kept, from 1 to 65,536: the tick rate times the worst round trip.
     legato_smoothing smoothing; ///< How a correction is hidden.
-    uint64_t reserved[8];       ///< Room to grow.
+    uint64_t internal;          ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];       ///< Zero, for later versions.
 } legato_predictor_options;
 
-/// The defaults.
+/// Returns the default options.
 legato_predictor_options legato_default_predictor_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_predictor* legato_predictor_create(const legato_predictor_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_predictor_destroy(legato_predictor* predictor);
 
 /// Runs one tick. Until the first `reconcile` or `teleport`, the state starts from all zeros.
@@ -827,6 +848,9 @@ const void* legato_predictor_get_state(const legato_predictor* predictor);
 /// The newest `limit` of the inputs that the server has not acknowledged. Put them in every packet.
 legato_inputs legato_predictor_get_pending(const legato_predictor* predictor, size_t limit);
 
+/// Writes the newest tick that the server has acknowledged. False if there is none yet.
+bool legato_predictor_get_acknowledged(const legato_predictor* predictor, int64_t* tick);
+
 /// Says that something which `move` reads has changed. The next state from the server is replayed even if it agrees.
 void legato_predictor_note_change(legato_predictor* predictor);
 
@@ -840,73 +864,75 @@ legato_outcome legato_predictor_teleport(legato_predictor* predictor, const void
 bool legato_predictor_set_smoothing(legato_predictor* predictor, const legato_smoothing* smoothing,
                                     legato_error* error);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_prediction_stats legato_predictor_get_stats(const legato_predictor* predictor);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_predictor_reset(legato_predictor* predictor);
 
 /// Draws an entity in the present, for a server that applies an input until the next one comes. Each state from the
 /// server is brought up to date with the inputs that were held since its stamp.
-typedef struct legato_held_predictor legato_held_predictor;
+typedef struct legato_held_input_predictor legato_held_input_predictor;
 
-/// Settings of a legato_held_predictor.
-typedef struct legato_held_predictor_options {
+/// Settings of a legato_held_input_predictor.
+typedef struct legato_held_input_predictor_options {
     legato_allocator allocator; ///< Where its memory comes from.
     legato_layout state;        ///< The game's struct.
     size_t input_size;          ///< The size of the game's struct for an input.
     /// The game's movement for a step of `length` that ends at `time`.
     void (*move)(void* state, const void* input, legato_duration length, legato_game_time time, bool replay,
                  void* context);
-    void* context;              ///< Handed to the functions above.
+    void* context;              ///< Passed to the functions above.
     double blend;               ///< The share of the error that one state removes, from 0 to 1.
     legato_duration max_step;   ///< The longest step that `move` can take, at least 1 ms.
     legato_duration max_age;    ///< The most time that one call simulates, up to a minute.
     size_t capacity;            ///< Changes of input kept, from 1 to 65,536.
     legato_smoothing smoothing; ///< How a correction is hidden.
-    uint64_t reserved[8];       ///< Room to grow.
-} legato_held_predictor_options;
+    uint64_t internal;          ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];       ///< Zero, for later versions.
+} legato_held_input_predictor_options;
 
-/// The defaults.
-legato_held_predictor_options legato_default_held_predictor_options(void);
+/// Returns the default options.
+legato_held_input_predictor_options legato_default_held_input_predictor_options(void);
 
-/// Null on failure, with the cause in `error`.
-legato_held_predictor* legato_held_predictor_create(const legato_held_predictor_options* options, legato_error* error);
+/// Makes the handle. Returns null on failure, with the cause in `error`.
+legato_held_input_predictor* legato_held_input_predictor_create(const legato_held_input_predictor_options* options,
+                                                                legato_error* error);
 
-/// Gives back all its memory.
-void legato_held_predictor_destroy(legato_held_predictor* predictor);
+/// Frees the handle and all its memory.
+void legato_held_input_predictor_destroy(legato_held_input_predictor* predictor);
 
 /// The input from now on. Until the first call it is all zeros.
-void legato_held_predictor_hold(legato_held_predictor* predictor, const void* input);
+void legato_held_input_predictor_hold(legato_held_input_predictor* predictor, const void* input);
 
 /// Once a frame: runs up to `time`, which is on the timeline of the stamps.
-void legato_held_predictor_advance(legato_held_predictor* predictor, const legato_render_time* time);
+void legato_held_input_predictor_advance(legato_held_input_predictor* predictor, const legato_render_time* time);
 
 /// The server had `truth` at `stamp`. `input` is null, or for another player's entity the input held since then.
-legato_correction legato_held_predictor_reconcile(legato_held_predictor* predictor, legato_stamp stamp,
-                                                  const void* truth, const void* input);
+legato_correction legato_held_input_predictor_reconcile(legato_held_input_predictor* predictor, legato_stamp stamp,
+                                                        const void* truth, const void* input);
 
 /// What to draw: the state, plus what is left of the corrections.
-const void* legato_held_predictor_get_drawn(const legato_held_predictor* predictor);
+const void* legato_held_input_predictor_get_drawn(const legato_held_input_predictor* predictor);
 
 /// The prediction. Game logic reads this one.
-const void* legato_held_predictor_get_state(const legato_held_predictor* predictor);
+const void* legato_held_input_predictor_get_state(const legato_held_input_predictor* predictor);
 
 /// While inactive, the state follows the server alone.
-void legato_held_predictor_set_active(legato_held_predictor* predictor, bool active);
+void legato_held_input_predictor_set_active(legato_held_input_predictor* predictor, bool active);
 
 /// Moves at once.
-legato_outcome legato_held_predictor_teleport(legato_held_predictor* predictor, const void* state);
+legato_outcome legato_held_input_predictor_teleport(legato_held_input_predictor* predictor, const void* state);
 
 /// Ends every ease and takes new settings. Bad ones change nothing.
-bool legato_held_predictor_set_smoothing(legato_held_predictor* predictor, const legato_smoothing* smoothing,
-                                         legato_error* error);
+bool legato_held_input_predictor_set_smoothing(legato_held_input_predictor* predictor,
+                                               const legato_smoothing* smoothing, legato_error* error);
 
-/// Its figures, counted from its creation or reset.
-legato_prediction_stats legato_held_predictor_get_stats(const legato_held_predictor* predictor);
+/// Returns its statistics. The counters run from its creation or its last reset.
+legato_prediction_stats legato_held_input_predictor_get_stats(const legato_held_input_predictor* predictor);
 
-/// As newly made, with the same options.
-void legato_held_predictor_reset(legato_held_predictor* predictor);
+/// Starts afresh, with the same options.
+void legato_held_input_predictor_reset(legato_held_input_predictor* predictor);
 
 /// @}
 /// @defgroup c_sync C: client and server in step
@@ -919,7 +945,8 @@ typedef struct legato_clock_sync legato_clock_sync;
 typedef struct legato_clock_sync_options {
     legato_allocator allocator; ///< Where its memory comes from.
     double max_drift;           ///< The greatest drift to believe, in seconds per second, from 0 to 0.1.
-    uint64_t reserved[8];       ///< Room to grow.
+    uint64_t internal;          ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];       ///< Zero, for later versions.
 } legato_clock_sync_options;
 
 /// Figures of a legato_clock_sync.
@@ -930,19 +957,19 @@ typedef struct legato_clock_sync_stats {
     legato_duration jitter;         ///< Their median distance from `round_trip`.
     double drift;                   ///< Seconds that the server's clock gains in each second.
     double server_speed;            ///< As told or as measured.
-    uint64_t probes;                ///< Taken.
-    uint64_t refused;               ///< Not taken.
+    uint64_t probes;                ///< Probes that were taken.
+    uint64_t refused;               ///< Probes that were refused.
     uint64_t restarts;              ///< Times that server time began anew.
-    uint64_t reserved[8];           ///< Room to grow.
+    uint64_t reserved[8];           ///< Zero, for later versions.
 } legato_clock_sync_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_clock_sync_options legato_default_clock_sync_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_clock_sync* legato_clock_sync_create(const legato_clock_sync_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_clock_sync_destroy(legato_clock_sync* sync);
 
 /// The answer to a probe arrived at `now`. The server got the probe at `server_time`, and kept it for `held`.
@@ -952,21 +979,21 @@ legato_outcome legato_clock_sync_observe(legato_clock_sync* sync, legato_local_t
 /// Writes the server's time at a local time. False before the first probe.
 bool legato_clock_sync_get_server_time(const legato_clock_sync* sync, legato_local_time time, legato_game_time* out);
 
-/// The inverse.
+/// Writes the local time at which the server's clock reads `time`. False before the first probe.
 bool legato_clock_sync_get_local_time(const legato_clock_sync* sync, legato_game_time time, legato_local_time* out);
 
 /// As `legato_render_clock_set_server_speed`.
 legato_outcome legato_clock_sync_set_server_speed(legato_clock_sync* sync, legato_local_time now, double speed);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_clock_sync_stats legato_clock_sync_get_stats(const legato_clock_sync* sync);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_clock_sync_reset(legato_clock_sync* sync);
 
 /// How early one input reached the server. An input buffer makes it, a snapshot carries it, and a tick pacer reads it.
 typedef struct legato_input_report {
-    int64_t tick;          ///< Of that input.
+    int64_t tick;          ///< The tick of that input.
     legato_duration early; ///< Negative if the input was late.
     bool arrived;          ///< If false, the server is still waiting for it.
 } legato_input_report;
@@ -977,13 +1004,14 @@ typedef struct legato_tick_pacer legato_tick_pacer;
 /// Settings of a legato_tick_pacer.
 typedef struct legato_tick_pacer_options {
     legato_allocator allocator;  ///< Where its memory comes from.
-    legato_tick_rate rate;       ///< Of the ticks.
+    legato_tick_rate rate;       ///< The tick rate.
     legato_duration reliability; ///< The one knob: the input delay that 1% fewer missed inputs are worth.
     legato_duration min_margin;  ///< How early inputs should arrive, at least.
-    legato_duration max_margin;  ///< And at most, up to 250 ms.
+    legato_duration max_margin;  ///< How early they should arrive at most, up to 250 ms.
     double max_stretch;          ///< The share by which a tick may be longer or shorter, up to 0.5.
-    legato_duration round_trip;  ///< A guess to start from.
-    uint64_t reserved[8];        ///< Room to grow.
+    legato_duration round_trip;  ///< A first guess of the round trip.
+    uint64_t internal;           ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];        ///< Zero, for later versions.
 } legato_tick_pacer_options;
 
 /// Figures of a legato_tick_pacer.
@@ -993,18 +1021,18 @@ typedef struct legato_tick_pacer_stats {
     legato_duration early;         ///< From the last report that was used.
     double speed;                  ///< Of the last frame: simulated time over local time.
     double server_speed;           ///< As told or as measured.
-    uint64_t reports;              ///< Used.
+    uint64_t reports;              ///< Reports that were used.
     uint64_t jumps;                ///< Frames that had `jumped` set.
-    uint64_t reserved[8];          ///< Room to grow.
+    uint64_t reserved[8];          ///< Zero, for later versions.
 } legato_tick_pacer_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_tick_pacer_options legato_default_tick_pacer_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_tick_pacer* legato_tick_pacer_create(const legato_tick_pacer_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_tick_pacer_destroy(legato_tick_pacer* pacer);
 
 /// A report arrived at `now`.
@@ -1020,10 +1048,10 @@ legato_outcome legato_tick_pacer_set_server_speed(legato_tick_pacer* pacer, lega
 bool legato_tick_pacer_set_options(legato_tick_pacer* pacer, const legato_tick_pacer_options* options,
                                    legato_error* error);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_tick_pacer_stats legato_tick_pacer_get_stats(const legato_tick_pacer* pacer);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_tick_pacer_reset(legato_tick_pacer* pacer);
 
 /// One client's inputs, on the server. They go in as they come, and exactly one comes out for each tick.
@@ -1033,18 +1061,19 @@ typedef struct legato_input_buffer legato_input_buffer;
 typedef struct legato_input_buffer_options {
     legato_allocator allocator; ///< Where its memory comes from.
     size_t input_size;          ///< The size of the game's struct for an input.
-    legato_tick_rate rate;      ///< Of the ticks.
+    legato_tick_rate rate;      ///< The tick rate.
     size_t capacity;            ///< How many ticks ahead inputs are kept, from 1 to 65,536.
     legato_duration max_repeat; ///< How long the last input stands in for missing ones.
-    uint64_t reserved[8];       ///< Room to grow.
+    uint64_t internal;          ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];       ///< Zero, for later versions.
 } legato_input_buffer_options;
 
 /// Where a tick's input came from.
 typedef int32_t legato_input_source;
 enum {
-    LEGATO_INPUT_FRESH,    ///< The client sent it for this tick.
-    LEGATO_INPUT_REPEATED, ///< This tick's is missing, so it is the newest before it.
-    LEGATO_INPUT_IDLE      ///< It is all zeros: there has been none yet, or none for `max_repeat`.
+    LEGATO_INPUT_SOURCE_FRESH,    ///< The client sent it for this tick.
+    LEGATO_INPUT_SOURCE_REPEATED, ///< This tick's is missing, so it is the newest before it.
+    LEGATO_INPUT_SOURCE_IDLE      ///< It is all zeros: there has been none yet, or none for `max_repeat`.
 };
 
 /// Figures of a legato_input_buffer.
@@ -1054,16 +1083,16 @@ typedef struct legato_input_buffer_stats {
     uint64_t repeated;    ///< Ticks that had an earlier one.
     uint64_t idle;        ///< Ticks that had none.
     uint64_t premature;   ///< Pushes that reached past the capacity.
-    uint64_t reserved[8]; ///< Room to grow.
+    uint64_t reserved[8]; ///< Zero, for later versions.
 } legato_input_buffer_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_input_buffer_options legato_default_input_buffer_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_input_buffer* legato_input_buffer_create(const legato_input_buffer_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_input_buffer_destroy(legato_input_buffer* buffer);
 
 /// A packet arrived at server time `now`. The outcome is that of its newest input.
@@ -1075,10 +1104,10 @@ legato_input_source legato_input_buffer_take(legato_input_buffer* buffer, int64_
 /// What to tell the client's tick pacer. Call it for each snapshot.
 legato_input_report legato_input_buffer_report(legato_input_buffer* buffer, legato_game_time now);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_input_buffer_stats legato_input_buffer_get_stats(const legato_input_buffer* buffer);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_input_buffer_reset(legato_input_buffer* buffer);
 
 /// What a client says that it drew. Fill it from the target's `legato_drawn`.
@@ -1087,8 +1116,8 @@ typedef struct legato_sight {
     legato_game_time from; ///< The stamp of the older snapshot that was blended.
     legato_game_time to;   ///< That of the newer. It is the same if only one was used.
     bool stamped;          ///< `from` and `to` are set, so the server blends the same two snapshots as the client did.
-    bool at_rest;          ///< One of the two was a rest.
-    uint64_t reserved[2];  ///< Room to grow.
+    bool at_rest;          ///< The target stood still in one of the two snapshots.
+    uint64_t reserved[2];  ///< Zero, for later versions.
 } legato_sight;
 
 /// The sight of a target that a scene drew.
@@ -1115,26 +1144,27 @@ typedef struct legato_lag_compensator_options {
     legato_duration max_rewind;        ///< How far back a client is believed.
     legato_duration max_extrapolation; ///< As the clients' scenes have it, if they extrapolate. Zero holds.
     bool place_orphans;                ///< An orphan keeps its last pose in the world, as in a scene.
-    uint64_t reserved[8];              ///< Room to grow.
+    uint64_t internal;                 ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];              ///< Zero, for later versions.
 } legato_lag_compensator_options;
 
 /// Figures of a legato_lag_compensator.
 typedef struct legato_lag_compensator_stats {
     size_t entities;      ///< Ids that are known.
     uint64_t stale;       ///< Refused as too old.
-    uint64_t invalid;     ///< Refused as senseless, or for a NaN.
+    uint64_t invalid;     ///< Refused for a NaN or an impossible value.
     uint64_t full;        ///< Refused at a cap.
-    uint64_t reserved[8]; ///< Room to grow.
+    uint64_t reserved[8]; ///< Zero, for later versions.
 } legato_lag_compensator_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_lag_compensator_options legato_default_lag_compensator_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_lag_compensator* legato_lag_compensator_create(const legato_lag_compensator_options* options,
                                                       legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_lag_compensator_destroy(legato_lag_compensator* past);
 
 /// Records an entity after a tick, as a snapshot of that tick has it.
@@ -1148,16 +1178,16 @@ legato_outcome legato_lag_compensator_despawn(legato_lag_compensator* past, lega
 legato_trust legato_lag_compensator_rewind(legato_lag_compensator* past, legato_game_time now,
                                            const legato_sight* sight);
 
-/// One entity, or null if it was not there. Valid until the next such call.
+/// One entity of the rewound world, or null if it was not there. Valid until the next such call.
 const void* legato_lag_compensator_sample(const legato_lag_compensator* past, legato_id id);
 
-/// All that was there.
+/// Returns all the entities of the rewound world.
 legato_entities legato_lag_compensator_get_entities(const legato_lag_compensator* past);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_lag_compensator_stats legato_lag_compensator_get_stats(const legato_lag_compensator* past);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_lag_compensator_reset(legato_lag_compensator* past);
 
 /// @}
@@ -1167,13 +1197,13 @@ void legato_lag_compensator_reset(legato_lag_compensator* past);
 /// Where a player's input for one tick came from. A simulation may act on `ABSENT`, and must treat the others alike.
 typedef uint8_t legato_input_status;
 enum {
-    LEGATO_INPUT_KNOWN,   ///< The player's own.
-    LEGATO_INPUT_GUESSED, ///< It has not arrived.
-    LEGATO_INPUT_ABSENT   ///< The player has left or has not yet joined. The input is all zeros.
+    LEGATO_INPUT_STATUS_KNOWN,   ///< The player's own.
+    LEGATO_INPUT_STATUS_GUESSED, ///< It has not arrived.
+    LEGATO_INPUT_STATUS_ABSENT   ///< The player has left or has not yet joined. The input is all zeros.
 };
 
 /// What to do to the world, in the order of the members.
-typedef struct legato_step {
+typedef struct legato_rollback_step {
     int64_t tick;                      ///< The tick that the world has reached when the step is done.
     int32_t load;                      ///< The slot of a saved state to go back to, or `LEGATO_UNSET`.
     bool run;                          ///< Simulate `tick`.
@@ -1182,22 +1212,22 @@ typedef struct legato_step {
     bool replay;                       ///< This tick has been run before.
     const void* inputs;                ///< If `run`: an array of the game's struct, one for each player.
     const legato_input_status* status; ///< Of each input.
-    uint64_t reserved[2];              ///< Room to grow.
-} legato_step;
+    uint64_t reserved[2];              ///< Zero, for later versions.
+} legato_rollback_step;
 
 /// What one frame must do. Take every step, in order, before any other call. It is valid until the next `advance`.
-typedef struct legato_plan {
-    const legato_step* steps; ///< Their ticks rise, and only the first may load.
-    size_t step_count;        ///< It may be 0.
-    int64_t first_tick;       ///< Of the ticks that the steps run, replays too.
-    int64_t tick_count;       ///< How many they run.
-    int64_t replayed;         ///< How many of those, from the first, have been run before.
-    int64_t confirmed;        ///< After the steps, nothing up to this tick will change.
-    legato_duration elapsed;  ///< The length of the frame.
-    double alpha;             ///< Where to draw, from 0 at the tick before the last up to 1 at the last.
-    bool stalled;             ///< A tick was due, but has to wait for the network.
-    uint64_t reserved[4];     ///< Room to grow.
-} legato_plan;
+typedef struct legato_rollback_plan {
+    const legato_rollback_step* steps; ///< Their ticks rise, and only the first may load.
+    size_t step_count;                 ///< It may be 0.
+    int64_t first_tick;                ///< Of the ticks that the steps run, replays too.
+    int64_t tick_count;                ///< How many they run.
+    int64_t replayed;                  ///< How many of those, from the first, have been run before.
+    int64_t confirmed;                 ///< After the steps, nothing up to this tick will change.
+    legato_duration elapsed;           ///< The length of the frame.
+    double alpha;                      ///< Where to draw, from 0 at the tick before the last up to 1 at the last.
+    bool stalled;                      ///< A tick was due, but has to wait for the network.
+    uint64_t reserved[4];              ///< Zero, for later versions.
+} legato_rollback_plan;
 
 /// Writes to `guess` a player's input `age` ticks after `last`, the last one known.
 typedef void (*legato_guess)(void* guess, const void* last, int64_t age, void* context);
@@ -1210,35 +1240,36 @@ typedef struct legato_world_predictor_options {
     legato_allocator allocator; ///< Where its memory comes from.
     size_t input_size;          ///< The size of the game's struct for an input.
     size_t players;             ///< Those whose inputs the simulation reads, local ones too. From 1 to 1,024.
-    int64_t max_replay;         ///< The most ticks that the world runs past the newest snapshot, from 1 to 1,024.
+    int64_t window;             ///< The most ticks that the world runs past the newest snapshot, from 1 to 1,024.
     int64_t snapshot_interval;  ///< The world is saved only after the ticks that are a multiple of this.
     legato_guess guess;         ///< Null repeats the last input.
-    void* context;              ///< Handed to the functions above.
-    uint64_t reserved[8];       ///< Room to grow.
+    void* context;              ///< Passed to the functions above.
+    uint64_t internal;          ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];       ///< Zero, for later versions.
 } legato_world_predictor_options;
 
 /// Figures of a legato_world_predictor.
 typedef struct legato_world_predictor_stats {
-    uint64_t snapshots;     ///< Taken.
+    uint64_t snapshots;     ///< Snapshots that were taken.
     uint64_t stale;         ///< Refused as too old.
     uint64_t premature;     ///< Refused as too far ahead.
-    uint64_t invalid;       ///< Refused as senseless, or for a NaN.
-    uint64_t disagreements; ///< Verdicts against the prediction.
+    uint64_t invalid;       ///< Refused for a NaN or an impossible value.
+    uint64_t disagreements; ///< Parts that were judged to differ from the prediction.
     uint64_t rollbacks;     ///< Frames that went back to a snapshot.
     uint64_t replayed;      ///< Ticks that were run again in them.
-    uint64_t stalls;        ///< Frames in which the world waited at `max_replay`.
+    uint64_t stalls;        ///< Frames in which the world waited at `window`.
     int64_t ahead;          ///< Ticks from the newest snapshot to the world.
-    uint64_t reserved[8];   ///< Room to grow.
+    uint64_t reserved[8];   ///< Zero, for later versions.
 } legato_world_predictor_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_world_predictor_options legato_default_world_predictor_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_world_predictor* legato_world_predictor_create(const legato_world_predictor_options* options,
                                                       legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_world_predictor_destroy(legato_world_predictor* predictor);
 
 /// How many saved worlds the game must keep.
@@ -1248,7 +1279,8 @@ int32_t legato_world_predictor_get_slot_count(const legato_world_predictor* pred
 /// holds what was predicted. `LEGATO_UNSET` if a newer one has come.
 int32_t legato_world_predictor_reconcile(legato_world_predictor* predictor, int64_t tick);
 
-/// A verdict on a part of that snapshot. If there is one and all agree, the next frame replays nothing.
+/// Tells whether a part of that snapshot agrees with what was predicted. If this is called, and every part agrees, the
+/// next frame replays nothing.
 void legato_world_predictor_judge(legato_world_predictor* predictor, bool agrees);
 
 /// A local player's input from now on.
@@ -1258,51 +1290,52 @@ legato_outcome legato_world_predictor_hold(legato_world_predictor* predictor, si
 legato_outcome legato_world_predictor_push(legato_world_predictor* predictor, size_t player, legato_inputs inputs);
 
 /// Once a frame, with the answer of a tick pacer.
-legato_plan legato_world_predictor_advance(legato_world_predictor* predictor, const legato_pace* pace);
+legato_rollback_plan legato_world_predictor_advance(legato_world_predictor* predictor, const legato_pace* pace);
 
 /// The newest `limit` of a local player's inputs since the newest snapshot. Valid until the next such call.
 legato_inputs legato_world_predictor_get_pending(const legato_world_predictor* predictor, size_t player, size_t limit);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_world_predictor_stats legato_world_predictor_get_stats(const legato_world_predictor* predictor);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_world_predictor_reset(legato_world_predictor* predictor);
 
 /// Machines in one match, not counting spectators.
-#define LEGATO_MAX_PEERS 8
+#define LEGATO_MAX_ROLLBACK_PEERS 8
 /// Players in one match.
-#define LEGATO_MAX_PLAYERS 32
+#define LEGATO_MAX_ROLLBACK_PLAYERS 32
 
 /// Rollback between two to eight peers, for a deterministic game. Inputs are compared as bytes, so clear their padding.
 typedef struct legato_rollback legato_rollback;
 
 /// All peers must use the same options, but for `self`, `input_delay`, `sparse_saving` and `guess`.
 typedef struct legato_rollback_options {
-    legato_allocator allocator;         ///< Where its memory comes from.
-    size_t input_size;                  ///< The size of the game's struct for an input.
-    size_t players;                     ///< From 1 to 32, with those who may join later.
-    size_t self;                        ///< This machine's peer number, from 0 to 7. It must own a player.
-    uint8_t owners[LEGATO_MAX_PLAYERS]; ///< The peer at which each player sits. By default each has its own.
-    bool joins_later[LEGATO_MAX_PEERS]; ///< The peers that are not there at the start.
-    int64_t input_delay;                ///< An input acts this many ticks after it is read, from 0 to 60.
-    int64_t window;                     ///< How far the world may run past the confirmed tick, from 0 to 128.
-    legato_tick_rate rate;              ///< Of the ticks.
-    int64_t first_tick;                 ///< The first that is run.
-    bool sparse_saving;                 ///< Keep one saved state and replay further, for a world that is slow to save.
+    legato_allocator allocator;                  ///< Where its memory comes from.
+    size_t input_size;                           ///< The size of the game's struct for an input.
+    size_t players;                              ///< From 1 to 32, with those who may join later.
+    size_t self;                                 ///< This machine's peer number, from 0 to 7. It must own a player.
+    uint8_t owners[LEGATO_MAX_ROLLBACK_PLAYERS]; ///< The peer at which each player sits. By default each has its own.
+    bool joins_later[LEGATO_MAX_ROLLBACK_PEERS]; ///< The peers that are not there at the start.
+    int64_t input_delay;                         ///< An input acts this many ticks after it is read, from 0 to 60.
+    int64_t window;                              ///< How far the world may run past the confirmed tick, from 0 to 128.
+    legato_tick_rate rate;                       ///< The tick rate.
+    int64_t first_tick;                          ///< The first that is run.
+    bool sparse_saving;          ///< Keep one saved state and replay further, for a world that is slow to save.
     int64_t checksum_interval;   ///< Peers compare the checksums of the ticks that are multiples of this, unless 0.
     int64_t sync_test;           ///< Above 0, tests determinism with no network, by replaying so many ticks each frame.
     int64_t max_ticks_per_frame; ///< New ticks in one frame, from 1 to 256.
     size_t capacity;             ///< Ticks of inputs kept, up to 65,536: how far a spectator may fall behind.
     legato_guess guess;          ///< Null repeats the last input.
-    void* context;               ///< Handed to the functions above.
-    uint64_t reserved[8];        ///< Room to grow.
+    void* context;               ///< Passed to the functions above.
+    uint64_t internal;           ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];        ///< Zero, for later versions.
 } legato_rollback_options;
 
 /// Whether a peer is in the match.
 typedef int32_t legato_peer_status;
 enum {
-    LEGATO_PEER_PLAYING, ///< Or admitted, and about to.
+    LEGATO_PEER_PLAYING, ///< It is playing, or has been admitted and is about to.
     LEGATO_PEER_LEAVING, ///< It is gone, and the others are agreeing on its last tick.
     LEGATO_PEER_ABSENT   ///< It has left, or has never joined.
 };
@@ -1317,13 +1350,13 @@ typedef struct legato_peer_state {
 
 /// What peers tell each other in every packet, besides inputs. It may be lost, repeated or reordered.
 typedef struct legato_rollback_report {
-    int64_t tick;                              ///< The sender's newest.
-    float lead;                                ///< How many ticks the sender is ahead, on average.
-    uint32_t checksum_count;                   ///< How many checksums are set, up to 4.
-    int64_t checksum_ticks[4];                 ///< The newest first.
-    uint64_t checksums[4];                     ///< Of those ticks.
-    legato_peer_state peers[LEGATO_MAX_PEERS]; ///< Acknowledgements, leavers and joiners.
-    uint64_t reserved[4];                      ///< Room to grow.
+    int64_t tick;                                       ///< The sender's newest tick.
+    float lead;                                         ///< How many ticks the sender is ahead, on average.
+    uint32_t checksum_count;                            ///< How many checksums are set, up to 4.
+    int64_t checksum_ticks[4];                          ///< The newest first.
+    uint64_t checksums[4];                              ///< Of those ticks.
+    legato_peer_state peers[LEGATO_MAX_ROLLBACK_PEERS]; ///< Acknowledgements, leavers and joiners.
+    uint64_t reserved[4];                               ///< Zero, for later versions.
 } legato_rollback_report;
 
 /// Where the game has a world that will never be rolled back.
@@ -1334,9 +1367,9 @@ typedef struct legato_confirmed_state {
 
 /// Lets a peer into a match that has begun. Send it with the world that `state` names.
 typedef struct legato_admission {
-    legato_confirmed_state state;              ///< The world to start from.
-    legato_peer_state peers[LEGATO_MAX_PEERS]; ///< The joiner's `first_tick` is when its players enter.
-    uint64_t reserved[4];                      ///< Room to grow.
+    legato_confirmed_state state;                       ///< The world to start from.
+    legato_peer_state peers[LEGATO_MAX_ROLLBACK_PEERS]; ///< The joiner's `first_tick` is when its players enter.
+    uint64_t reserved[4];                               ///< Zero, for later versions.
 } legato_admission;
 
 /// Every player's final inputs for a run of ticks: all that a spectator or a replay needs.
@@ -1350,36 +1383,36 @@ typedef struct legato_confirmed_inputs {
 /// Two checksums of one tick that differ.
 typedef struct legato_desync {
     int64_t tick;    ///< The first that was seen to differ.
-    size_t peer;     ///< With whom.
+    size_t peer;     ///< The peer whose checksum differs.
     uint64_t ours;   ///< In a sync test, that of the first run.
     uint64_t theirs; ///< In a sync test, that of the replay.
 } legato_desync;
 
 /// Figures of a legato_rollback.
 typedef struct legato_rollback_stats {
-    int64_t tick;                ///< The newest that has run.
-    int64_t confirmed;           ///< Every input up to this tick is known and has been run.
-    legato_local_time next_tick; ///< When the next tick is due.
-    size_t host;                 ///< The peer that can admit others.
-    uint64_t ticks;              ///< Run for the first time.
-    uint64_t rollbacks;          ///< Frames that loaded a saved state.
-    uint64_t replayed;           ///< Ticks that they ran again.
-    uint64_t stalls;             ///< Frames in which a tick had to wait.
-    uint64_t refused;            ///< Inputs, reports and admissions that cannot be true.
-    uint64_t stale;              ///< Those from a peer that is not in the match.
-    uint64_t conflicts;          ///< Inputs that came again with another value.
-    double ahead;                ///< Ticks by which this peer leads the one furthest behind.
-    double speed;                ///< How fast ticks come, to close that gap.
-    uint64_t reserved[8];        ///< Room to grow.
+    int64_t tick;                     ///< The newest that has run.
+    int64_t confirmed;                ///< Every input up to this tick is known and has been run.
+    legato_local_time next_tick_time; ///< When the next tick is due.
+    size_t host;                      ///< The peer that can admit others.
+    uint64_t ticks;                   ///< Run for the first time.
+    uint64_t rollbacks;               ///< Frames that loaded a saved state.
+    uint64_t replayed;                ///< Ticks that they ran again.
+    uint64_t stalls;                  ///< Frames in which a tick had to wait.
+    uint64_t refused;                 ///< Inputs, reports and admissions that cannot be true.
+    uint64_t stale;                   ///< Those from a peer that is not in the match.
+    uint64_t conflicts;               ///< Inputs that came again with another value.
+    double ahead;                     ///< Ticks by which this peer leads the one furthest behind.
+    double speed;                     ///< How fast ticks come, to close that gap.
+    uint64_t reserved[8];             ///< Zero, for later versions.
 } legato_rollback_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_rollback_options legato_default_rollback_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_rollback* legato_rollback_create(const legato_rollback_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_rollback_destroy(legato_rollback* match);
 
 /// How many saved states the game must have room for.
@@ -1389,7 +1422,7 @@ int32_t legato_rollback_get_slot_count(const legato_rollback* match);
 legato_outcome legato_rollback_hold(legato_rollback* match, size_t player, const void* input);
 
 /// Once a frame, at any frame rate: at most one replay, and then the ticks that are due.
-legato_plan legato_rollback_advance(legato_rollback* match, legato_local_time now);
+legato_rollback_plan legato_rollback_advance(legato_rollback* match, legato_local_time now);
 
 /// The answer to a step that asks for a checksum.
 legato_outcome legato_rollback_push_checksum(legato_rollback* match, int64_t tick, uint64_t checksum);
@@ -1425,7 +1458,7 @@ legato_peer_state legato_rollback_get_peer(const legato_rollback* match, size_t 
 /// On the host, lets an absent peer in, `ticks_ahead` from now. If this is false, ask again in the next frame.
 bool legato_rollback_admit(legato_rollback* match, size_t peer, int64_t ticks_ahead, legato_admission* admission);
 
-/// On the joiner. If it is taken, load the world that came with it.
+/// Call it on the peer that joins. If the admission is taken, load the world that came with it.
 legato_outcome legato_rollback_join(legato_rollback* match, const legato_admission* admission);
 
 /// Where a spectator or a replay can start.
@@ -1434,10 +1467,10 @@ legato_confirmed_state legato_rollback_get_confirmed_state(const legato_rollback
 /// From `first_tick`, or from the oldest that is kept, up to the confirmed tick.
 legato_confirmed_inputs legato_rollback_get_confirmed_inputs(const legato_rollback* match, int64_t first_tick);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_rollback_stats legato_rollback_get_stats(const legato_rollback* match);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_rollback_reset(legato_rollback* match);
 
 /// Runs a match from its confirmed inputs, live or from a file. Its plans never load or save.
@@ -1448,29 +1481,30 @@ typedef struct legato_spectator_options {
     legato_allocator allocator; ///< Where its memory comes from.
     size_t input_size;          ///< The size of the game's struct for an input.
     size_t players;             ///< As in the match.
-    legato_tick_rate rate;      ///< Of the ticks.
+    legato_tick_rate rate;      ///< The tick rate.
     int64_t first_tick;         ///< The tick after the state that it starts from.
     int64_t buffer;             ///< The jitter buffer, in ticks: up to a quarter of `capacity`.
     double catch_up_speed;      ///< Its speed while it is far behind, from 1 to 16. A replay takes 1.
     size_t capacity;            ///< Ticks that it can hold before they are run, from 1 to 65,536.
-    uint64_t reserved[8];       ///< Room to grow.
+    uint64_t internal;          ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];       ///< Zero, for later versions.
 } legato_spectator_options;
 
 /// Figures of a legato_spectator.
 typedef struct legato_spectator_stats {
-    uint64_t ticks;       ///< Run.
+    uint64_t ticks;       ///< Ticks that were run.
     uint64_t stalls;      ///< Frames in which a tick had to wait.
     uint64_t refused;     ///< Pushes that were invalid or premature.
-    uint64_t reserved[8]; ///< Room to grow.
+    uint64_t reserved[8]; ///< Zero, for later versions.
 } legato_spectator_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_spectator_options legato_default_spectator_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_spectator* legato_spectator_create(const legato_spectator_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_spectator_destroy(legato_spectator* spectator);
 
 /// The first tick that it lacks. Send this to the peer that feeds it.
@@ -1479,13 +1513,13 @@ int64_t legato_spectator_get_wanted(const legato_spectator* spectator);
 /// Takes the ticks from the wanted one on, as many as it has room for.
 legato_outcome legato_spectator_push(legato_spectator* spectator, legato_confirmed_inputs confirmed);
 
-/// Once a frame.
-legato_plan legato_spectator_advance(legato_spectator* spectator, legato_local_time now);
+/// Call it once a frame, and take the steps of its plan.
+legato_rollback_plan legato_spectator_advance(legato_spectator* spectator, legato_local_time now);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_spectator_stats legato_spectator_get_stats(const legato_spectator* spectator);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_spectator_reset(legato_spectator* spectator);
 
 /// Draws the entities of a world that rolls back. Each is drawn between its last two ticks, and glides by itself when
@@ -1496,12 +1530,13 @@ typedef struct legato_predicted_scene legato_predicted_scene;
 typedef struct legato_predicted_scene_options {
     legato_allocator allocator; ///< Where its memory comes from.
     legato_layout state;        ///< The game's struct.
-    legato_tick_rate rate;      ///< Of the ticks.
+    legato_tick_rate rate;      ///< The tick rate.
     size_t max_entities;        ///< Known at once, counting those of a scene beside it.
     size_t capacity;            ///< Ticks kept of each entity, from 2 to 65,536. It should cover the longest replay.
     legato_smoothing smoothing; ///< How a correction is hidden.
     double slew;          ///< How much slower or faster an entity runs between the present and a scene's time, up to 1.
-    uint64_t reserved[8]; ///< Room to grow.
+    uint64_t internal;    ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8]; ///< Zero, for later versions.
 } legato_predicted_scene_options;
 
 /// Figures of a legato_predicted_scene.
@@ -1513,19 +1548,19 @@ typedef struct legato_predicted_scene_stats {
     uint64_t corrections; ///< Times that an entity was found to have been drawn in the wrong place.
     double max_distance;  ///< The longest of them, on the `LEGATO_MEASURED` field.
     uint64_t withdrawn;   ///< Entities that a replay took off the screen.
-    uint64_t invalid;     ///< Refused as senseless, or for a NaN.
+    uint64_t invalid;     ///< Refused for a NaN or an impossible value.
     uint64_t full;        ///< Refused at a cap.
-    uint64_t reserved[8]; ///< Room to grow.
+    uint64_t reserved[8]; ///< Zero, for later versions.
 } legato_predicted_scene_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_predicted_scene_options legato_default_predicted_scene_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_predicted_scene* legato_predicted_scene_create(const legato_predicted_scene_options* options,
                                                       legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_predicted_scene_destroy(legato_predicted_scene* present);
 
 /// An entity's state after `tick`. Push every entity after every step, replays too.
@@ -1544,10 +1579,10 @@ bool legato_predicted_scene_set_smoothing(legato_predicted_scene* present, const
 
 /// Once a frame, after the plan's steps. `scene` and `time` are null, or a scene of the same layout and the time that
 /// it has just been advanced to; its entities are then drawn from here too. False if the layouts differ.
-bool legato_predicted_scene_advance(legato_predicted_scene* present, const legato_plan* plan, const legato_scene* scene,
-                                    const legato_render_time* time);
+bool legato_predicted_scene_advance(legato_predicted_scene* present, const legato_rollback_plan* plan,
+                                    const legato_scene* scene, const legato_render_time* time);
 
-/// What is on screen.
+/// Returns the entities that are on screen.
 legato_entities legato_predicted_scene_get_entities(const legato_predicted_scene* present);
 
 /// The despawns of the last frame, and then its spawns.
@@ -1556,10 +1591,10 @@ legato_changes legato_predicted_scene_get_changes(const legato_predicted_scene* 
 /// Writes how one entity is drawn. False if it is not on screen.
 bool legato_predicted_scene_find(const legato_predicted_scene* present, legato_id id, legato_drawn* drawn);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_predicted_scene_stats legato_predicted_scene_get_stats(const legato_predicted_scene* present);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_predicted_scene_reset(legato_predicted_scene* present);
 
 /// Plays each sound, spark or rumble of a predicted world once, however often its tick is replayed.
@@ -1571,7 +1606,8 @@ typedef struct legato_tick_events_options {
     size_t event_size;          ///< The size of the game's struct for an event.
     size_t max_events;          ///< In the ticks that are not yet confirmed, from 1 to 1,048,576.
     int64_t tolerance;    ///< A replay may move an event by this many ticks, up to 1,000, and it is still the same one.
-    uint64_t reserved[8]; ///< Room to grow.
+    uint64_t internal;    ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8]; ///< Zero, for later versions.
 } legato_tick_events_options;
 
 /// An event to play, or to stop.
@@ -1582,31 +1618,31 @@ typedef struct legato_tick_event {
     int64_t age;          ///< Ticks since then. Start a sound this far in, or skip it.
     bool late;            ///< It first appeared in a replay.
     bool undone;          ///< It was played, but a replay shows that it never happened.
-    uint64_t reserved[2]; ///< Room to grow.
+    uint64_t reserved[2]; ///< Zero, for later versions.
 } legato_tick_event;
 
-/// First what is undone, and then what to play.
-typedef struct legato_due_events {
-    const legato_tick_event* items; ///< The first.
-    size_t count;                   ///< How many.
-} legato_due_events;
+/// The events of one frame: first those to stop, and then those to play.
+typedef struct legato_due_tick_events {
+    const legato_tick_event* items; ///< The array.
+    size_t count;                   ///< The number of items.
+} legato_due_tick_events;
 
 /// Figures of a legato_tick_events.
 typedef struct legato_tick_events_stats {
-    uint64_t played;      ///< The late ones too.
+    uint64_t played;      ///< Events that were played, the late ones too.
     uint64_t late;        ///< First seen in a replay.
     uint64_t undone;      ///< Played, and then taken back.
     uint64_t full;        ///< Refused, since `max_events` were kept.
-    uint64_t reserved[8]; ///< Room to grow.
+    uint64_t reserved[8]; ///< Zero, for later versions.
 } legato_tick_events_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_tick_events_options legato_default_tick_events_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_tick_events* legato_tick_events_create(const legato_tick_events_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_tick_events_destroy(legato_tick_events* events);
 
 /// Tick `tick` made this event. A replay must give it the same key. With `when_confirmed`, it waits until it is
@@ -1615,26 +1651,27 @@ legato_outcome legato_tick_events_push(legato_tick_events* events, int64_t tick,
                                        bool when_confirmed);
 
 /// Once a frame, after the plan's steps.
-legato_due_events legato_tick_events_advance(legato_tick_events* events, const legato_plan* plan);
+legato_due_tick_events legato_tick_events_advance(legato_tick_events* events, const legato_rollback_plan* plan);
 
-/// With a server: the pushes that follow are all of its events in these ticks, which end at a snapshot's. What else
-/// was predicted in them is undone.
+/// Call it when a snapshot lists the server's events of these ticks, and then push those events. Any other event that
+/// was predicted in these ticks is undone. The last of them is the snapshot's tick.
 void legato_tick_events_begin_snapshot(legato_tick_events* events, int64_t first_tick, int64_t tick_count);
 
 /// For a `legato_predictor`, which gives no plan: call this at the top of its `move`.
 void legato_tick_events_begin_tick(legato_tick_events* events, int64_t tick);
 
-/// Once a frame, for the ticks that `begin_tick` named. `acknowledged` is the server's newest tick, or null.
-legato_due_events legato_tick_events_advance_to(legato_tick_events* events, const int64_t* acknowledged);
+/// Once a frame, for the ticks that `begin_tick` named. `acknowledged` is from `legato_predictor_get_acknowledged`, or
+/// null if that gave none.
+legato_due_tick_events legato_tick_events_advance_without_plan(legato_tick_events* events, const int64_t* acknowledged);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_tick_events_stats legato_tick_events_get_stats(const legato_tick_events* events);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_tick_events_reset(legato_tick_events* events);
 
 /// @}
-/// @defgroup c_rhythm C: the audio clock and the scroll field
+/// @defgroup c_rhythm C: the audio clock, replays and the scroll field
 /// @{
 
 /// Where a song stands, and how it moves.
@@ -1663,23 +1700,24 @@ typedef struct legato_audio_clock_options {
     legato_duration max_error;    ///< For `LEGATO_AUDIO_DAMPED`: a wider gap is not smoothed.
     legato_game_time audio_begin; ///< Before this the clock runs on real time, for a lead-in. By default `INT64_MIN`.
     legato_game_time audio_end;   ///< After this it runs on real time too. By default `INT64_MAX`.
-    uint64_t reserved[8];         ///< Room to grow.
+    uint64_t internal;            ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];         ///< Zero, for later versions.
 } legato_audio_clock_options;
 
 /// Figures of a legato_audio_clock.
 typedef struct legato_audio_clock_stats {
     uint64_t seeks;       ///< Those that the game told of, and those that the clock found.
     uint64_t resyncs;     ///< Times that the audio stalled.
-    uint64_t reserved[8]; ///< Room to grow.
+    uint64_t reserved[8]; ///< Zero, for later versions.
 } legato_audio_clock_stats;
 
-/// The defaults.
+/// Returns the default options.
 legato_audio_clock_options legato_default_audio_clock_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_audio_clock* legato_audio_clock_create(const legato_audio_clock_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_audio_clock_destroy(legato_audio_clock* clock);
 
 /// Once a frame, with what the audio device reports. Returns what the player hears.
@@ -1691,11 +1729,151 @@ void legato_audio_clock_seek(legato_audio_clock* clock, legato_game_time time);
 /// Changes the latency in play. Time does not go back.
 void legato_audio_clock_set_latency(legato_audio_clock* clock, legato_duration latency);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_audio_clock_stats legato_audio_clock_get_stats(const legato_audio_clock* clock);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_audio_clock_reset(legato_audio_clock* clock);
+
+/// The frames of a replay, each with the game's struct for an input. Time stops on every one of them, forward and back.
+/// Hand it to a frame-stable clock, which moves it. It allocates while it grows.
+typedef struct legato_replay_cursor legato_replay_cursor;
+
+/// Settings of a legato_replay_cursor.
+typedef struct legato_replay_cursor_options {
+    legato_allocator allocator; ///< Where its memory comes from.
+    size_t input_size;          ///< The size of the game's struct for an input.
+    bool live;                  ///< More frames may come, as when spectating. Time then stops at the newest frame.
+    bool frame_accurate;  ///< While an important frame is in force, no step falls in the 20 ms before the next frame.
+    size_t max_frames;    ///< More are refused as `LEGATO_FULL`. Memory is taken only for those that are pushed.
+    uint64_t internal;    ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8]; ///< Zero, for later versions.
+} legato_replay_cursor_options;
+
+/// A replay frame that the cursor has just crossed. Compare the two inputs to find the presses to apply or to undo.
+typedef struct legato_frame_crossing {
+    legato_game_time time; ///< When the frame was recorded.
+    const void* before;    ///< The input of the frame before it, or all zeros if it is the first.
+    const void* after;     ///< Its own input.
+    bool undone;           ///< It was crossed going back.
+    uint64_t reserved[2];  ///< Zero, for later versions.
+} legato_frame_crossing;
+
+/// Figures of a legato_replay_cursor.
+typedef struct legato_replay_cursor_stats {
+    size_t size;             ///< How many frames it holds.
+    int64_t index;           ///< The place in time order of the frame that is in force, or -1 before the first.
+    legato_game_time newest; ///< The time of the last frame, or 0 while there is none.
+    bool waiting;            ///< The replay is live, and no frame lies ahead of the cursor.
+    uint64_t stale;          ///< Frames refused because the cursor was already past them.
+    uint64_t full;           ///< Frames refused at `max_frames`.
+    uint64_t reserved[8];    ///< Zero, for later versions.
+} legato_replay_cursor_stats;
+
+/// Returns the default options.
+legato_replay_cursor_options legato_default_replay_cursor_options(void);
+
+/// Makes the handle. Returns null on failure, with the cause in `error`.
+legato_replay_cursor* legato_replay_cursor_create(const legato_replay_cursor_options* options, legato_error* error);
+
+/// Frees the handle and all its memory.
+void legato_replay_cursor_destroy(legato_replay_cursor* replay);
+
+/// Adds a frame, in any order. `important` usually means that a button is held: see `frame_accurate`.
+legato_outcome legato_replay_cursor_push(legato_replay_cursor* replay, legato_game_time time, const void* input,
+                                         bool important);
+
+/// Makes room, so that a push does not allocate until there are more frames than this. False if there is no memory.
+bool legato_replay_cursor_reserve(legato_replay_cursor* replay, size_t frames);
+
+/// Ends a live replay, so that time may pass its last frame.
+void legato_replay_cursor_finish(legato_replay_cursor* replay);
+
+/// For a game with no frame-stable clock. Moves toward `time`, across one frame at most, and writes the time at which
+/// to run a step. False if the game must wait.
+bool legato_replay_cursor_advance(legato_replay_cursor* replay, legato_game_time time, legato_game_time* reached);
+
+/// Writes the frame that this step crossed, or returns false if it crossed none. Call it once in each step. The inputs
+/// are valid until the next such call.
+bool legato_replay_cursor_get_crossed(const legato_replay_cursor* replay, legato_frame_crossing* crossing);
+
+/// The input that is in force. Null before the first frame.
+const void* legato_replay_cursor_get_input(const legato_replay_cursor* replay);
+
+/// Returns its statistics. The counters run from its creation or its last reset.
+legato_replay_cursor_stats legato_replay_cursor_get_stats(const legato_replay_cursor* replay);
+
+/// Goes back to before the first frame at once, and undoes nothing. The frames stay.
+void legato_replay_cursor_restart(legato_replay_cursor* replay);
+
+/// Starts afresh, with the same options and no frames.
+void legato_replay_cursor_reset(legato_replay_cursor* replay);
+
+/// Follows a playhead in small steps, so that a hitch or a seek skips no game logic, forward or back.
+typedef struct legato_frame_stable_clock legato_frame_stable_clock;
+
+/// Settings of a legato_frame_stable_clock.
+typedef struct legato_frame_stable_clock_options {
+    legato_allocator allocator; ///< Where its memory comes from.
+    legato_duration step;       ///< The step while catching up. Keep it below the shortest window that the game judges.
+    int32_t max_steps;          ///< The most steps in one frame. The next frame goes on from there.
+    legato_game_time gameplay_start; ///< Time before this is crossed in one step. By default `INT64_MIN`.
+    bool stable;                     ///< False jumps to the playhead in one step, as an editor or a preview may.
+    uint64_t internal;               ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];            ///< Zero, for later versions.
+} legato_frame_stable_clock_options;
+
+/// One step of game logic.
+typedef struct legato_playback_step {
+    legato_game_time time;   ///< The time that this step reaches.
+    legato_duration elapsed; ///< The time since the step before. In a rewind it is negative or zero.
+    double rate;             ///< The playhead's speed, which is negative in a rewind.
+    bool rewinding;          ///< The last step that moved went back in time.
+    bool catching_up;        ///< The step is over 200 ms from the playhead. Mute hit sounds meanwhile.
+    uint64_t reserved[2];    ///< Zero, for later versions.
+} legato_playback_step;
+
+/// Runs one step of the game. Return true to go on, or false to end the frame, as when it has taken too long.
+typedef bool (*legato_on_step)(const legato_playback_step* step, void* context);
+
+/// Figures of a legato_frame_stable_clock.
+typedef struct legato_frame_stable_clock_stats {
+    uint64_t steps;       ///< Steps that were run, in all frames.
+    uint64_t waits;       ///< Frames that the replay ended early.
+    uint64_t cut_short;   ///< Frames that `max_steps` or the game ended early.
+    uint64_t reserved[8]; ///< Zero, for later versions.
+} legato_frame_stable_clock_stats;
+
+/// Returns the default options.
+legato_frame_stable_clock_options legato_default_frame_stable_clock_options(void);
+
+/// Makes the handle. Returns null on failure, with the cause in `error`.
+legato_frame_stable_clock* legato_frame_stable_clock_create(const legato_frame_stable_clock_options* options,
+                                                            legato_error* error);
+
+/// Frees the handle and all its memory.
+void legato_frame_stable_clock_destroy(legato_frame_stable_clock* clock);
+
+/// Call it once a frame. It runs `on_step` until the clock reaches the playhead, and returns the number of steps.
+/// `replay` is null, or a replay on each of whose frames a step will fall.
+int32_t legato_frame_stable_clock_advance(legato_frame_stable_clock* clock, legato_playhead playhead,
+                                          legato_replay_cursor* replay, legato_on_step on_step, void* context);
+
+/// The time of the last step, which is the one to draw.
+legato_game_time legato_frame_stable_clock_get_time(const legato_frame_stable_clock* clock);
+
+/// Whether the replay refused the last step: it needs a live frame, or the playhead is in an important section.
+bool legato_frame_stable_clock_is_waiting(const legato_frame_stable_clock* clock);
+
+/// Takes effect at the next step. It keeps its time and its allocator. Bad options change nothing.
+bool legato_frame_stable_clock_set_options(legato_frame_stable_clock* clock,
+                                           const legato_frame_stable_clock_options* options, legato_error* error);
+
+/// Returns its statistics. The counters run from its creation or its last reset.
+legato_frame_stable_clock_stats legato_frame_stable_clock_get_stats(const legato_frame_stable_clock* clock);
+
+/// Starts afresh, with the same options.
+void legato_frame_stable_clock_reset(legato_frame_stable_clock* clock);
 
 /// From `time` on, things scroll at `multiplier` times the usual speed. 0 is a stop, and below 0 they scroll backward.
 typedef struct legato_scroll_point {
@@ -1714,12 +1892,12 @@ typedef struct legato_scroll_object {
     legato_game_time start;   ///< When its origin is on the hit line.
     legato_duration duration; ///< 0 for a note.
     legato_duration window;   ///< How long before `start` it can be hit or missed.
-    double left;              ///< The box that is drawn around its origin. Too small, and it pops in.
-    double top;               ///< y grows downwards.
-    double right;             ///< Of that box.
-    double bottom;            ///< Of that box. It leaves out the body of a hold.
+    double left;              ///< The left side of the box that is drawn around its origin. Too small a box pops in.
+    double top;               ///< The top of that box. y grows downwards.
+    double right;             ///< The right side of that box.
+    double bottom;            ///< Its bottom. The box leaves out the body of a hold.
     int64_t parent;           ///< The index of an earlier object that it is fixed to, or `LEGATO_UNSET`.
-    uint64_t reserved[2];     ///< Room to grow.
+    uint64_t reserved[2];     ///< Zero, for later versions.
 } legato_scroll_object;
 
 /// A note at time 0 with no parent, whose box reaches 100 each way.
@@ -1744,7 +1922,7 @@ typedef struct legato_scroll_settings {
     legato_duration time_range;        ///< The time that `scroll_length` takes at multiplier 1.
     double scroll_length;              ///< From the hit line to the edge where objects enter.
     double exit_length;                ///< From the hit line to the edge where objects leave.
-    uint64_t reserved[4];              ///< Room to grow.
+    uint64_t reserved[4];              ///< Zero, for later versions.
 } legato_scroll_settings;
 
 /// A chart on a playfield. It finds the objects on screen at any time, in any order of times.
@@ -1755,14 +1933,15 @@ typedef struct legato_scroll_field_options {
     legato_allocator allocator;          ///< Where its memory comes from.
     legato_scroll_settings settings;     ///< They can be changed later.
     const legato_scroll_object* objects; ///< In any order.
-    size_t object_count;                 ///< How many.
+    size_t object_count;                 ///< The number of items.
     const legato_scroll_point* speeds;   ///< In any order. With none, the multiplier is 1.
-    size_t speed_count;                  ///< How many.
+    size_t speed_count;                  ///< The number of items.
     const legato_tempo_point* tempos;    ///< Only for a chart in which a faster tempo scrolls faster.
-    size_t tempo_count;                  ///< How many.
+    size_t tempo_count;                  ///< The number of items.
     double base_beat_ms;  ///< With tempos: the beat that scrolls at multiplier 1. 0 takes the most common one.
     double tempo_scale;   ///< With tempos: multiplies every point.
-    uint64_t reserved[8]; ///< Room to grow.
+    uint64_t internal;    ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8]; ///< Zero, for later versions.
 } legato_scroll_field_options;
 
 /// An object on screen.
@@ -1774,23 +1953,23 @@ typedef struct legato_visible_object {
 
 /// Objects on screen, in order of start.
 typedef struct legato_visible_objects {
-    const legato_visible_object* items; ///< The first.
-    size_t count;                       ///< How many.
+    const legato_visible_object* items; ///< The array.
+    size_t count;                       ///< The number of items.
 } legato_visible_objects;
 
 /// Places in `objects`, in order of start.
 typedef struct legato_indices {
-    const size_t* items; ///< The first.
-    size_t count;        ///< How many.
+    const size_t* items; ///< The array.
+    size_t count;        ///< The number of items.
 } legato_indices;
 
-/// The defaults.
+/// Returns the default options.
 legato_scroll_field_options legato_default_scroll_field_options(void);
 
-/// Null on failure, with the cause in `error`.
+/// Makes the handle. Returns null on failure, with the cause in `error`.
 legato_scroll_field* legato_scroll_field_create(const legato_scroll_field_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_scroll_field_destroy(legato_scroll_field* field);
 
 /// What is on screen at `now`, with every distance multiplied by `factor`: usually 1. Valid until the next such call.
@@ -1829,7 +2008,8 @@ typedef struct legato_pose_batch_options {
     size_t capacity;            ///< Stamps kept, from 2 to 1024: the delay times the send rate, plus 2.
     legato_read_mode mode;      ///< `LEGATO_READ_HOLD` or `LEGATO_READ_BRIDGE`.
     legato_duration max_guess;  ///< For `LEGATO_READ_BRIDGE`.
-    uint64_t reserved[8];       ///< Room to grow.
+    uint64_t internal;          ///< Set by the default function. Leave it as it is.
+    uint64_t reserved[8];       ///< Zero, for later versions.
 } legato_pose_batch_options;
 
 /// Poses in the game's own arrays. Strides are in bytes, and are multiples of 4.
@@ -1840,7 +2020,7 @@ typedef struct legato_poses {
     float* rotations;       ///< Quaternions: four floats each.
     size_t rotation_stride; ///< From one rotation to the next.
     bool w_first;           ///< The order is w, x, y, z.
-    uint64_t reserved[2];   ///< Room to grow.
+    uint64_t reserved[2];   ///< Zero, for later versions.
 } legato_poses;
 
 /// What a push says beside its poses. Each array is null, or has one element for each pose.
@@ -1849,32 +2029,33 @@ typedef struct legato_batch_push {
     size_t first;                   ///< The first of those consecutive slots.
     const uint8_t* teleport_counts; ///< As in `legato_marks`.
     const uint8_t* teleports;       ///< Nothing blends into a pose for which this is not 0.
-    legato_absence absence;         ///< Of the slots that are in no push with this stamp.
+    legato_absent absent;           ///< Of the slots that are in no push with this stamp.
     legato_game_time baseline;      ///< For `LEGATO_ABSENT_UNCHANGED`.
-    uint64_t reserved[4];           ///< Room to grow.
+    uint64_t reserved[4];           ///< Zero, for later versions.
 } legato_batch_push;
 
 /// Figures of a legato_pose_batch.
 typedef struct legato_pose_batch_stats {
-    uint64_t pushes;       ///< Taken.
+    uint64_t pushes;       ///< Pushes that were taken.
     uint64_t reordered;    ///< Pushes that were taken after something newer.
     uint64_t stale;        ///< Refused as too old.
     uint64_t premature;    ///< Refused as too far ahead.
-    uint64_t invalid;      ///< Refused as senseless, or for a NaN.
+    uint64_t invalid;      ///< Refused for a NaN or an impossible value.
     uint64_t out_of_range; ///< Refused, since there is no such slot.
-    uint64_t reserved[8];  ///< Room to grow.
+    legato_duration delay; ///< How far the last frame was drawn behind the clock.
+    uint64_t reserved[8];  ///< Zero, for later versions.
 } legato_pose_batch_stats;
 
 /// The instruction set that batches use here, such as "AVX2". Null if the library was built without the vector path.
 const char* legato_get_vector_target(void);
 
-/// The defaults.
+/// Returns the default options.
 legato_pose_batch_options legato_default_pose_batch_options(void);
 
 /// Fails if the library was built without the vector path.
 legato_pose_batch* legato_pose_batch_create(const legato_pose_batch_options* options, legato_error* error);
 
-/// Gives back all its memory.
+/// Frees the handle and all its memory.
 void legato_pose_batch_destroy(legato_pose_batch* batch);
 
 /// Takes a snapshot, or a part of one. `details` may be null.
@@ -1884,10 +2065,10 @@ legato_outcome legato_pose_batch_push(legato_pose_batch* batch, legato_stamp sta
 /// The entity vanishes when render time reaches `stamp`.
 legato_outcome legato_pose_batch_despawn(legato_pose_batch* batch, legato_stamp stamp, size_t slot);
 
-/// Once a frame, after its pushes, with the clock's answer.
+/// Call it once a frame, after the pushes, with the render clock's result.
 void legato_pose_batch_advance(legato_pose_batch* batch, const legato_render_time* time);
 
-/// For the clock, in a batch that bridges.
+/// How well the batch has been guessing. Pass it to `legato_render_clock_advance`.
 legato_foresight legato_pose_batch_get_foresight(const legato_pose_batch* batch);
 
 /// Writes the frame's poses for the slots from `first` on. `sources` is null, or takes one for each. False, with
@@ -1899,10 +2080,10 @@ bool legato_pose_batch_draw(const legato_pose_batch* batch, size_t first, const 
 bool legato_pose_batch_draw_matrices(const legato_pose_batch* batch, size_t first, float* matrices, size_t count,
                                      size_t stride, legato_source* sources);
 
-/// Its figures, counted from its creation or reset.
+/// Returns its statistics. The counters run from its creation or its last reset.
 legato_pose_batch_stats legato_pose_batch_get_stats(const legato_pose_batch* batch);
 
-/// As newly made, with the same options.
+/// Starts afresh, with the same options.
 void legato_pose_batch_reset(legato_pose_batch* batch);
 
 /// @}

@@ -124,7 +124,7 @@ void a_sound_under_the_sync_test() {
     legato::TickEvents<Sound> sounds;
     for (int frame = 0; frame < 20; ++frame) {
         match.hold(0, {.jump = frame == 5});
-        const legato::LocalTime now = match.next_tick();
+        const legato::LocalTime now = match.next_tick_time();
         const auto take = [&](const legato::RollbackStep<Input>& step) {
             if (step.load) world = saved[*step.load];
             if (step.run) simulate(world, step.inputs);

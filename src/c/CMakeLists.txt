@@ -24,6 +24,7 @@ target_sources(legato_c PRIVATE
     predictors.cpp
     recording.cpp
     render_clock.cpp
+    replay.cpp
     scene.cpp
     scroll_field.cpp
     smoother.cpp

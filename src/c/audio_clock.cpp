@@ -15,10 +15,6 @@ struct legato_audio_clock : Handle {
         check.that(options.audio_begin <= options.audio_end, "audio_end is before audio_begin");
     }
 
-    static std::optional<GameTime> unless_at(legato_game_time time, legato_game_time end_of_range) {
-        return time == end_of_range ? std::nullopt : std::optional{game_time(time)};
-    }
-
     explicit legato_audio_clock(const legato_audio_clock_options& options)
         : Handle{options.allocator}, self{{.half_life = Duration{options.half_life},
                                            .max_error = Duration{options.max_error},
@@ -37,7 +33,8 @@ legato_audio_clock_options legato_default_audio_clock_options() {
             .half_life = to_c(defaults.half_life),
             .max_error = to_c(defaults.max_error),
             .audio_begin = INT64_MIN,
-            .audio_end = INT64_MAX};
+            .audio_end = INT64_MAX,
+            .internal = made_from_defaults};
 }
 
 legato_audio_clock* legato_audio_clock_create(const legato_audio_clock_options* options, legato_error* error) {
@@ -47,7 +44,7 @@ legato_audio_clock* legato_audio_clock_create(const legato_audio_clock_options* 
 void legato_audio_clock_destroy(legato_audio_clock* clock) { destroy(clock); }
 
 legato_playhead legato_audio_clock_advance(legato_audio_clock* clock, legato_local_time now, legato_playhead audio) {
-    const Playhead heard = clock->self.advance(local_time(now), {game_time(audio.time), audio.rate, audio.paused});
+    const Playhead heard = clock->self.advance(local_time(now), from_c(audio));
     return {to_c(heard.time), heard.rate, heard.paused};
 }
 

@@ -56,10 +56,9 @@ bool check_smoothing(Check& check, const legato_smoothing* smoothing, bool state
         check.number(given.large_at, "smoothing.large_at", given.small_at, detail::largest);
         check.that(state_is_measured, "LEGATO_FADE_ADAPTIVE needs a field with the flag LEGATO_MEASURED");
     }
-    if (detail::is_nan(given.snap_distance) || given.snap_distance != LEGATO_UNSET) {
-        check.number(given.snap_distance, "smoothing.snap_distance", 0, detail::largest);
-        check.that(state_is_measured, "smoothing.snap_distance needs a field with the flag LEGATO_MEASURED");
-    }
+    check.number(given.snap_distance, "smoothing.snap_distance", 0, detail::largest);
+    check.that(state_is_measured || given.snap_distance == 0,
+               "smoothing.snap_distance needs a field with the flag LEGATO_MEASURED");
     return check.passed();
 }
 
@@ -67,7 +66,7 @@ SmoothingOptions from_c(const legato_smoothing& smoothing) noexcept {
     constexpr std::array curves{ease::linear,   ease::smoothstep, ease::in_quad,
                                 ease::in_cubic, ease::out_cubic,  ease::in_out_quad};
     SmoothingOptions options;
-    if (smoothing.snap_distance != LEGATO_UNSET) options.snap_distance = smoothing.snap_distance;
+    if (smoothing.snap_distance > 0) options.snap_distance = smoothing.snap_distance;
     switch (smoothing.fade) {
     case LEGATO_FADE_EASE:
         options.fade = EaseOver{Duration{smoothing.duration}, curves[static_cast<std::size_t>(smoothing.curve)]};
@@ -102,8 +101,12 @@ int64_t legato_unwrap(uint32_t wire, int32_t bits, int64_t newest) {
     return bits == 32 ? unwrap(wire, newest) : wire;
 }
 
-const char* legato_outcome_name(legato_outcome outcome) {
+const char* legato_outcome_to_string(legato_outcome outcome) {
     return outcome >= 0 && outcome <= LEGATO_FULL ? to_string(static_cast<Outcome>(outcome)) : "unknown";
+}
+
+const char* legato_source_to_string(legato_source source) {
+    return source <= LEGATO_SOURCE_NEWEST ? to_string(static_cast<Source>(source)) : "unknown";
 }
 
 legato_render_time legato_make_render_time(legato_game_time time) { return {.time = time, .known = true}; }
@@ -119,6 +122,5 @@ legato_smoothing legato_default_smoothing() {
             .keep_small = adaptive.keep_small,
             .keep_large = adaptive.keep_large,
             .small_at = adaptive.small_at,
-            .large_at = adaptive.large_at,
-            .snap_distance = LEGATO_UNSET};
+            .large_at = adaptive.large_at};
 }

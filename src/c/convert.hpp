@@ -10,6 +10,7 @@
 #include <legato/core/sample.hpp>
 #include <legato/core/smoothing.hpp>
 #include <legato/core/stamp.hpp>
+#include <legato/playback/playhead.hpp>
 
 #include <optional>
 
@@ -51,16 +52,29 @@ constexpr Stamp from_c(legato_stamp stamp) noexcept {
 }
 constexpr legato_stamp to_c(Stamp stamp) noexcept { return {to_c(stamp.time), stamp.epoch, stamp.clock}; }
 
+/// A push needs a state, and marks that this version understands.
+constexpr bool can_push(const void* state, const legato_marks* marks) noexcept {
+    return state != nullptr && (marks == nullptr || is_unused(marks->reserved));
+}
 constexpr Marks from_c(const legato_marks* marks) noexcept {
     return marks == nullptr ? Marks{} : Marks{marks->teleport, marks->teleport_count, marks->at_rest};
 }
 constexpr legato_marks to_c(Marks marks) noexcept { return {marks.teleport, marks.teleport_count, marks.at_rest}; }
 
-/// Nothing for a number that is no legato_absence.
-constexpr std::optional<Absent> absent_of(legato_absence absence, legato_game_time baseline) noexcept {
-    if (absence < 0 || absence > LEGATO_ABSENT_UNCHANGED) return std::nullopt;
-    return Absent{static_cast<Absent::Meaning>(absence),
-                  absence == LEGATO_ABSENT_UNCHANGED ? game_time(baseline) : GameTime{}};
+/// Nothing for a number that is no legato_absent.
+constexpr std::optional<Absent> absent_of(legato_absent meaning, legato_game_time baseline) noexcept {
+    if (meaning < 0 || meaning > LEGATO_ABSENT_UNCHANGED) return std::nullopt;
+    return Absent{static_cast<Absent::Meaning>(meaning),
+                  meaning == LEGATO_ABSENT_UNCHANGED ? game_time(baseline) : GameTime{}};
+}
+
+constexpr Playhead from_c(legato_playhead playhead) noexcept {
+    return {game_time(playhead.time), playhead.rate, playhead.paused};
+}
+
+/// Nothing for a time at that end of the range, which is how an option leaves it out.
+constexpr std::optional<GameTime> unless_at(legato_game_time time, legato_game_time end_of_range) noexcept {
+    return time == end_of_range ? std::nullopt : std::optional{game_time(time)};
 }
 
 /// Tells whether there is a value, and writes it unless `out` is null.

@@ -25,7 +25,8 @@ legato_fixed_step_options legato_default_fixed_step_options() {
     static_assert(defaults.rate == from_c(default_rate));
     return {.rate = default_rate,
             .max_frame = to_c(defaults.max_frame),
-            .jitter_tolerance = to_c(defaults.jitter_tolerance)};
+            .jitter_tolerance = to_c(defaults.jitter_tolerance),
+            .internal = made_from_defaults};
 }
 
 legato_fixed_step* legato_fixed_step_create(const legato_fixed_step_options* options, legato_error* error) {

@@ -15,7 +15,14 @@ static std::size_t at_least_ordinary(std::size_t alignment) { return (std::max)(
 void* Memory::try_allocate(std::size_t size, std::size_t alignment) const noexcept {
     alignment = at_least_ordinary(alignment);
     if (allocator_.allocate == nullptr) return ::operator new(size, std::align_val_t{alignment}, std::nothrow);
-    return allocator_.allocate((std::max)(size, std::size_t{1}), alignment, allocator_.context);
+    LEGATO_DEBUG_ASSERT(alignment <= UINT8_MAX, "the padding must fit in a byte");
+    if (size > SIZE_MAX - alignment) return nullptr;
+    auto* block = static_cast<std::uint8_t*>(allocator_.allocate(size + alignment, allocator_.context));
+    if (block == nullptr) return nullptr;
+    // The last byte of the padding tells its length.
+    const std::size_t padding = alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
+    block[padding - 1] = static_cast<std::uint8_t>(padding);
+    return block + padding;
 }
 
 void* Memory::do_allocate(std::size_t size, std::size_t alignment) {
@@ -29,10 +36,9 @@ void* Memory::do_allocate(std::size_t size, std::size_t alignment) {
 
 void Memory::do_deallocate(void* block, std::size_t size, std::size_t alignment) {
     alignment = at_least_ordinary(alignment);
-    if (allocator_.deallocate == nullptr)
-        ::operator delete(block, std::align_val_t{alignment});
-    else
-        allocator_.deallocate(block, (std::max)(size, std::size_t{1}), alignment, allocator_.context);
+    if (allocator_.deallocate == nullptr) return ::operator delete(block, std::align_val_t{alignment});
+    auto* aligned = static_cast<std::uint8_t*>(block);
+    allocator_.deallocate(aligned - aligned[-1], size + alignment, allocator_.context);
 }
 
 Check::Check(legato_error* error) noexcept : error_{error} {
@@ -75,12 +81,19 @@ bool Check::choice(std::int32_t value, const char* name, std::int32_t last) noex
 bool Check::duration(legato_duration value, const char* name, Duration least, Duration greatest) noexcept {
     const auto ms = [](Duration length) { return to_seconds(length) * 1000; };
     const Duration length{value};
-    return that(length >= least, "%s is %g ms, but must be at least %g ms", name, ms(length), ms(least)) &&
+    return in_nanoseconds(value, name) &&
+           that(length >= least, "%s is %g ms, but must be at least %g ms", name, ms(length), ms(least)) &&
            that(length <= greatest, "%s is %g ms, but must be at most %g ms", name, ms(length), ms(greatest));
 }
 
 bool Check::optional_duration(legato_duration value, const char* name) noexcept {
-    return that(value >= LEGATO_UNSET, "%s is negative, and is not LEGATO_UNSET", name);
+    return that(value >= LEGATO_UNSET, "%s is negative, and is not LEGATO_UNSET", name) && in_nanoseconds(value, name);
+}
+
+/// No option has a use for a few microseconds, so such a value is a count of milliseconds or seconds.
+bool Check::in_nanoseconds(legato_duration value, const char* name) noexcept {
+    return that(value <= 0 || value > 5000, "%s is %d nanoseconds. For milliseconds, multiply by LEGATO_MILLISECOND",
+                name, static_cast<int>(value));
 }
 
 bool Check::rate(legato_tick_rate value) noexcept {

@@ -29,7 +29,20 @@ namespace legato::c {
 
 class Layout;
 
-/// The game's allocator. When that has no memory it throws std::bad_alloc, or asserts in a build with no exceptions.
+/// The `internal` of options that came from their default function. In any others, a member that the game did not name
+/// is zero, which is rarely its default and would often pass unnoticed.
+inline constexpr std::uint64_t made_from_defaults = 0x6C65'6761'746F'0001;
+
+/// The `reserved` of a struct of the game's holds nothing that this version would ignore.
+template <class Word, std::size_t Count>
+constexpr bool is_unused(const Word (&reserved)[Count]) noexcept {
+    Word all = 0;
+    for (const Word word : reserved) all |= word;
+    return all == 0;
+}
+
+/// The game's allocator, with its blocks aligned. When that has no memory this throws std::bad_alloc, or asserts in a
+/// build with no exceptions.
 class Memory final : public std::pmr::memory_resource {
 public:
     explicit Memory(const legato_allocator& allocator) noexcept : allocator_{allocator} {}
@@ -95,10 +108,15 @@ public:
     /// What every struct of options must satisfy.
     template <class Options>
     bool options(const Options* value) noexcept {
-        return given(value, "options") && reserved(value->reserved, "options") && allocator(value->allocator);
+        return given(value, "options") &&
+               that(value->internal == made_from_defaults,
+                    "the options did not come from their default function, such as legato_default_scene_options()") &&
+               reserved(value->reserved, "options") && allocator(value->allocator);
     }
 
 private:
+    bool in_nanoseconds(legato_duration value, const char* name) noexcept;
+
     legato_error* error_;
     bool passed_ = true;
 };

@@ -57,7 +57,8 @@ legato_lag_compensator_options legato_default_lag_compensator_options() {
             .max_entities = defaults.max_entities,
             .max_rewind = to_c(defaults.max_rewind),
             .max_extrapolation = to_c(defaults.max_extrapolation),
-            .place_orphans = defaults.place_orphans};
+            .place_orphans = defaults.place_orphans,
+            .internal = made_from_defaults};
 }
 
 legato_lag_compensator* legato_lag_compensator_create(const legato_lag_compensator_options* options,
@@ -69,7 +70,7 @@ void legato_lag_compensator_destroy(legato_lag_compensator* past) { destroy(past
 
 legato_outcome legato_lag_compensator_push(legato_lag_compensator* past, legato_game_time time, legato_id id,
                                            const void* state, const legato_marks* marks) {
-    if (state == nullptr) return LEGATO_INVALID;
+    if (!can_push(state, marks)) return LEGATO_INVALID;
     past->rewind.reset();
     return to_c(past->self.push(game_time(time), id, *Borrowed{past->states, state}, from_c(marks)));
 }

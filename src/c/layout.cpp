@@ -49,8 +49,7 @@ const char* fault_of(const legato_field& field, std::size_t size) {
     if (!is_type(field.type)) return "type is not a legato_type, such as LEGATO_FLOAT";
     if (field.rule < LEGATO_STEP || field.rule > LEGATO_PARENT) return "rule is not a legato_rule";
     if ((field.flags & ~known_flags) != 0) return "flags has an unknown bit";
-    if (std::ranges::any_of(field.reserved, [](std::uint64_t word) { return word != 0; }))
-        return "reserved is not zero";
+    if (!is_unused(field.reserved)) return "reserved is not zero";
     if (!lies_within(field.offset, value_of(field), size))
         return "its offset and count reach past the end of the struct";
     if (is_quaternion(field) && (!is_real(field.type) || count_of(field) != 4))
@@ -65,12 +64,14 @@ const char* fault_of(const legato_field& field, std::size_t size) {
         return "only LEGATO_ANGLE and LEGATO_CYCLIC have a period";
     if (field.period == 0 && field.rule == LEGATO_CYCLIC && !is_real(field.type))
         return "an integer phase needs a period";
+    if (field.period == 0 && field.rule == LEGATO_ANGLE && !is_real(field.type))
+        return "an integer angle needs a period: the number of units in a full turn, such as 65536";
     if (!is_amount(field.teleport_distance)) return "teleport_distance is negative or not finite";
     if (!detail::within(field.velocity_scale)) return "velocity_scale is not finite";
     if (field.velocity_type == 0)
         return field.velocity_offset == 0 && field.velocity_scale == 0 ? nullptr : "its velocity has no velocity_type";
     if (!is_type(field.velocity_type)) return "velocity_type is not a legato_type";
-    if (!has_blend(field)) return "only a field that blends can have a velocity";
+    if (!has_blend(field)) return "only a field that blends can have a velocity. Give it a rule such as LEGATO_LINEAR";
     if (!lies_within(field.velocity_offset, velocity_of(field), size))
         return "its velocity reaches past the end of the struct";
     return overlap(value_of(field), velocity_of(field)) ? "it overlaps its own velocity" : nullptr;
@@ -134,6 +135,8 @@ bool Layout::check(Check& check, const legato_layout& layout) noexcept {
     check.size(layout.size, "state.size");
     check.count(layout.field_count, "state.field_count", 0, most_fields);
     if (layout.field_count > 0) check.given(layout.fields, "state.fields");
+    check.that(layout.field_count > 0 || layout.fields == nullptr,
+               "state.fields is set, but field_count is 0. LEGATO_LAYOUT needs an array, and not a pointer");
     if (!check.passed()) return false;
 
     const std::span fields{layout.fields, layout.field_count};
@@ -144,8 +147,7 @@ bool Layout::check(Check& check, const legato_layout& layout) noexcept {
             if (const char* conflict = conflict_of(fields[earlier], fields[i]))
                 return check.that(false, "state.fields[%u] and [%u]: %s", earlier, i, conflict);
     }
-    const bool moves = std::ranges::any_of(fields, [](const legato_field& field) { return field.velocity_type != 0; });
-    return check.that(moves || !layout.hermite, "state.hermite needs a field with a velocity") &&
+    return check.that(has_velocity(check, layout) || !layout.hermite, "state.hermite needs a field with a velocity") &&
            check_parent(check, fields);
 }
 
@@ -153,6 +155,11 @@ bool Layout::is_measured(const Check& check, const legato_layout& layout) noexce
     return check.passed() &&
            std::ranges::any_of(std::span{layout.fields, layout.field_count},
                                [](const legato_field& f) { return (f.flags & LEGATO_MEASURED) != 0; });
+}
+
+bool Layout::has_velocity(const Check& check, const legato_layout& layout) noexcept {
+    return check.passed() && std::ranges::any_of(std::span{layout.fields, layout.field_count},
+                                                 [](const legato_field& f) { return f.velocity_type != 0; });
 }
 
 Layout::Layout(const legato_layout& layout, std::pmr::memory_resource* memory)

@@ -106,6 +106,8 @@ public:
     static bool check(Check& check, const legato_layout& layout) noexcept;
     /// Some field has the flag LEGATO_MEASURED. False if the check has failed.
     static bool is_measured(const Check& check, const legato_layout& layout) noexcept;
+    /// Some field has a velocity. False if the check has failed.
+    static bool has_velocity(const Check& check, const legato_layout& layout) noexcept;
 
     /// `layout` must have passed the check.
     Layout(const legato_layout& layout, std::pmr::memory_resource* memory);

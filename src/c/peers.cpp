@@ -8,7 +8,7 @@
 using namespace legato;
 using namespace legato::c;
 
-static_assert(max_rollback_peers == LEGATO_MAX_PEERS && max_rollback_players == LEGATO_MAX_PLAYERS &&
+static_assert(max_rollback_peers == LEGATO_MAX_ROLLBACK_PEERS && max_rollback_players == LEGATO_MAX_ROLLBACK_PLAYERS &&
               same_number(PeerStatus::absent, LEGATO_PEER_ABSENT));
 
 namespace legato::c {
@@ -35,12 +35,12 @@ struct MatchHandle : Handle {
         return std::span{static_cast<const std::byte*>(first), count * input_size};
     }
 
-    legato_plan describe(const RollbackPlan<std::byte>& plan) {
+    legato_rollback_plan describe(const RollbackPlan<std::byte>& plan) {
         return describe_plan(plan, steps, [](std::span<const std::byte> inputs) { return inputs.data(); });
     }
 
     std::size_t input_size;
-    std::pmr::vector<legato_step> steps;
+    std::pmr::vector<legato_rollback_step> steps;
 };
 
 static legato_peer_state peer_to_c(const PeerState& peer) {
@@ -118,7 +118,8 @@ legato_rollback_options legato_default_rollback_options() {
                                     .checksum_interval = defaults.checksum_interval,
                                     .sync_test = defaults.sync_test,
                                     .max_ticks_per_frame = defaults.max_ticks_per_frame,
-                                    .capacity = defaults.capacity};
+                                    .capacity = defaults.capacity,
+                                    .internal = made_from_defaults};
     std::ranges::copy(defaults.owners, options.owners);
     return options;
 }
@@ -140,7 +141,7 @@ legato_outcome legato_rollback_hold(legato_rollback* match, size_t player, const
     return LEGATO_REPLACED;
 }
 
-legato_plan legato_rollback_advance(legato_rollback* match, legato_local_time now) {
+legato_rollback_plan legato_rollback_advance(legato_rollback* match, legato_local_time now) {
     return match->describe(match->self.advance(local_time(now)));
 }
 
@@ -230,7 +231,7 @@ legato_rollback_stats legato_rollback_get_stats(const legato_rollback* match) {
     const RollbackStats stats = match->self.stats();
     return {.tick = match->self.tick(),
             .confirmed = match->self.confirmed(),
-            .next_tick = to_c(match->self.next_tick()),
+            .next_tick_time = to_c(match->self.next_tick_time()),
             .host = match->self.host(),
             .ticks = stats.ticks,
             .rollbacks = stats.rollbacks,
@@ -276,7 +277,8 @@ legato_spectator_options legato_default_spectator_options() {
             .first_tick = defaults.first_tick,
             .buffer = defaults.buffer,
             .catch_up_speed = defaults.catch_up_speed,
-            .capacity = defaults.capacity};
+            .capacity = defaults.capacity,
+            .internal = made_from_defaults};
 }
 
 legato_spectator* legato_spectator_create(const legato_spectator_options* options, legato_error* error) {
@@ -294,7 +296,7 @@ legato_outcome legato_spectator_push(legato_spectator* spectator, legato_confirm
     return to_c(spectator->self.push({confirmed.first_tick, *bytes, status}));
 }
 
-legato_plan legato_spectator_advance(legato_spectator* spectator, legato_local_time now) {
+legato_rollback_plan legato_spectator_advance(legato_spectator* spectator, legato_local_time now) {
     return spectator->describe(spectator->self.advance(local_time(now)));
 }
 

@@ -8,7 +8,7 @@
 
 namespace legato::c {
 
-static_assert(same_number(InputStatus::absent, LEGATO_INPUT_ABSENT) &&
+static_assert(same_number(InputStatus::absent, LEGATO_INPUT_STATUS_ABSENT) &&
               sizeof(InputStatus) == sizeof(legato_input_status));
 
 inline std::int32_t slot_or_unset(std::optional<std::size_t> slot) noexcept {
@@ -21,7 +21,8 @@ inline const legato_input_status* status_array(std::span<const InputStatus> stat
 
 /// Writes the plan's steps to `steps`, which has the capacity. `pack(inputs)` gives those of one step as an array.
 template <class Input, class Pack>
-legato_plan describe_plan(const RollbackPlan<Input>& plan, std::pmr::vector<legato_step>& steps, Pack pack) {
+legato_rollback_plan describe_plan(const RollbackPlan<Input>& plan, std::pmr::vector<legato_rollback_step>& steps,
+                                   Pack pack) {
     steps.clear();
     for (const RollbackStep<Input>& step : plan.steps)
         steps.push_back({.tick = step.tick,

@@ -21,7 +21,8 @@ struct legato_pose_batch : Handle {
 
     template <class Float>
     static std::optional<BasicPoseSpan<Float>> span_of(const legato_poses* poses) {
-        if (poses == nullptr || !are_floats(poses->positions, poses->count, poses->position_stride, 3) ||
+        if (poses == nullptr || !is_unused(poses->reserved) ||
+            !are_floats(poses->positions, poses->count, poses->position_stride, 3) ||
             !are_floats(poses->rotations, poses->count, poses->rotation_stride, 4))
             return std::nullopt;
         return BasicPoseSpan<Float>{poses->count,           poses->positions,
@@ -52,7 +53,8 @@ legato_pose_batch_options legato_default_pose_batch_options() {
     return {.max_entities = defaults.max_entities,
             .capacity = defaults.capacity,
             .mode = static_cast<legato_read_mode>(defaults.mode),
-            .max_guess = to_c(defaults.max_guess)};
+            .max_guess = to_c(defaults.max_guess),
+            .internal = made_from_defaults};
 }
 
 legato_pose_batch* legato_pose_batch_create(const legato_pose_batch_options* options, legato_error* error) {
@@ -65,8 +67,8 @@ legato_outcome legato_pose_batch_push(legato_pose_batch* batch, legato_stamp sta
                                       const legato_batch_push* details) {
     const legato_batch_push given = details == nullptr ? legato_batch_push{} : *details;
     const auto span = legato_pose_batch::span_of<const float>(poses);
-    const auto absent = absent_of(given.absence, given.baseline);
-    if (!span || !absent) return LEGATO_INVALID;
+    const auto absent = absent_of(given.absent, given.baseline);
+    if (!span || !absent || !is_unused(given.reserved)) return LEGATO_INVALID;
     const auto integers = [&span](const auto* first) {
         return first == nullptr ? IntegerSpan{} : IntegerSpan{span->size(), first, sizeof *first};
     };
@@ -110,7 +112,8 @@ legato_pose_batch_stats legato_pose_batch_get_stats(const legato_pose_batch* bat
             .stale = stats.stale,
             .premature = stats.premature,
             .invalid = stats.invalid,
-            .out_of_range = stats.out_of_range};
+            .out_of_range = stats.out_of_range,
+            .delay = to_c(stats.delay)};
 }
 
 void legato_pose_batch_reset(legato_pose_batch* batch) { batch->self.reset(); }

@@ -74,7 +74,8 @@ legato_predicted_scene_options legato_default_predicted_scene_options() {
             .max_entities = defaults.max_entities,
             .capacity = defaults.capacity,
             .smoothing = legato_default_smoothing(),
-            .slew = defaults.slew};
+            .slew = defaults.slew,
+            .internal = made_from_defaults};
 }
 
 legato_predicted_scene* legato_predicted_scene_create(const legato_predicted_scene_options* options,
@@ -103,8 +104,8 @@ bool legato_predicted_scene_set_smoothing(legato_predicted_scene* present, const
                             [&](const SmoothingOptions& options) { return present->self.set_smoothing(options); });
 }
 
-bool legato_predicted_scene_advance(legato_predicted_scene* present, const legato_plan* plan, const legato_scene* scene,
-                                    const legato_render_time* time) {
+bool legato_predicted_scene_advance(legato_predicted_scene* present, const legato_rollback_plan* plan,
+                                    const legato_scene* scene, const legato_render_time* time) {
     if (plan == nullptr) return false;
     const TickRange ticks{plan->first_tick, plan->tick_count};
     Pool& own = present->states;

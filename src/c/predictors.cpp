@@ -37,7 +37,7 @@ struct PredictorHandle : Handle {
 };
 
 using TickHandle = PredictorHandle<legato_predictor_options>;
-using HeldHandle = PredictorHandle<legato_held_predictor_options>;
+using HeldHandle = PredictorHandle<legato_held_input_predictor_options>;
 
 void move_one_tick(State& state, const State& input, const TickHandle* game, PredictorStep step) {
     game->move(state.write(game->states), input.read(game->inputs), step.tick, step.replay, game->context);
@@ -83,7 +83,9 @@ struct legato_predictor : TickHandle {
 };
 
 legato_predictor_options legato_default_predictor_options() {
-    return {.capacity = PredictorOptions{}.capacity, .smoothing = legato_default_smoothing()};
+    return {.capacity = PredictorOptions{}.capacity,
+            .smoothing = legato_default_smoothing(),
+            .internal = made_from_defaults};
 }
 
 legato_predictor* legato_predictor_create(const legato_predictor_options* options, legato_error* error) {
@@ -121,6 +123,12 @@ legato_inputs legato_predictor_get_pending(const legato_predictor* predictor, si
     return pack_inputs(predictor->pending, predictor->self.pending(), limit);
 }
 
+bool legato_predictor_get_acknowledged(const legato_predictor* predictor, int64_t* tick) {
+    const std::optional<std::int64_t> acknowledged = predictor->self.acknowledged();
+    if (acknowledged && tick != nullptr) *tick = *acknowledged;
+    return acknowledged.has_value();
+}
+
 void legato_predictor_note_change(legato_predictor* predictor) { predictor->self.edit_context(); }
 
 void legato_predictor_set_active(legato_predictor* predictor, bool active) { predictor->self.set_active(active); }
@@ -141,15 +149,15 @@ legato_prediction_stats legato_predictor_get_stats(const legato_predictor* predi
 
 void legato_predictor_reset(legato_predictor* predictor) { predictor->self.reset(); }
 
-struct legato_held_predictor : HeldHandle {
-    static void check(Check& check, const legato_held_predictor_options& options) {
+struct legato_held_input_predictor : HeldHandle {
+    static void check(Check& check, const legato_held_input_predictor_options& options) {
         check_shared(check, options);
         check.number(options.blend, "blend", 0, 1);
         check.duration(options.max_step, "max_step", std::chrono::milliseconds{1});
         check.duration(options.max_age, "max_age", Duration{1}, std::chrono::minutes{1});
     }
 
-    explicit legato_held_predictor(const legato_held_predictor_options& options)
+    explicit legato_held_input_predictor(const legato_held_input_predictor_options& options)
         : HeldHandle{options, 0}, self{{.blend = options.blend,
                                         .smoothing = from_c(options.smoothing),
                                         .max_step = Duration{options.max_step},
@@ -162,61 +170,63 @@ struct legato_held_predictor : HeldHandle {
     HeldInputPredictor<State, State, move_one_step, const HeldHandle*> self;
 };
 
-legato_held_predictor_options legato_default_held_predictor_options() {
+legato_held_input_predictor_options legato_default_held_input_predictor_options() {
     const HeldInputPredictorOptions defaults;
     return {.blend = defaults.blend,
             .max_step = to_c(defaults.max_step),
             .max_age = to_c(defaults.max_age),
             .capacity = defaults.capacity,
-            .smoothing = legato_default_smoothing()};
+            .smoothing = legato_default_smoothing(),
+            .internal = made_from_defaults};
 }
 
-legato_held_predictor* legato_held_predictor_create(const legato_held_predictor_options* options, legato_error* error) {
-    return create<legato_held_predictor>(options, error);
+legato_held_input_predictor* legato_held_input_predictor_create(const legato_held_input_predictor_options* options,
+                                                                legato_error* error) {
+    return create<legato_held_input_predictor>(options, error);
 }
 
-void legato_held_predictor_destroy(legato_held_predictor* predictor) { destroy(predictor); }
+void legato_held_input_predictor_destroy(legato_held_input_predictor* predictor) { destroy(predictor); }
 
-void legato_held_predictor_hold(legato_held_predictor* predictor, const void* input) {
+void legato_held_input_predictor_hold(legato_held_input_predictor* predictor, const void* input) {
     if (input != nullptr) predictor->self.hold(*Borrowed{predictor->inputs, input});
 }
 
-void legato_held_predictor_advance(legato_held_predictor* predictor, const legato_render_time* time) {
+void legato_held_input_predictor_advance(legato_held_input_predictor* predictor, const legato_render_time* time) {
     predictor->self.advance(from_c(time));
 }
 
-legato_correction legato_held_predictor_reconcile(legato_held_predictor* predictor, legato_stamp stamp,
-                                                  const void* truth, const void* input) {
+legato_correction legato_held_input_predictor_reconcile(legato_held_input_predictor* predictor, legato_stamp stamp,
+                                                        const void* truth, const void* input) {
     if (truth == nullptr) return {.outcome = LEGATO_INVALID};
     const Borrowed state{predictor->states, truth};
     if (input == nullptr) return correction_to_c(predictor->self.reconcile(from_c(stamp), *state));
     return correction_to_c(predictor->self.reconcile(from_c(stamp), *state, *Borrowed{predictor->inputs, input}));
 }
 
-const void* legato_held_predictor_get_drawn(const legato_held_predictor* predictor) {
+const void* legato_held_input_predictor_get_drawn(const legato_held_input_predictor* predictor) {
     return predictor->show(predictor->self.drawn());
 }
 
-const void* legato_held_predictor_get_state(const legato_held_predictor* predictor) {
+const void* legato_held_input_predictor_get_state(const legato_held_input_predictor* predictor) {
     return predictor->self.state().read(predictor->states);
 }
 
-void legato_held_predictor_set_active(legato_held_predictor* predictor, bool active) {
+void legato_held_input_predictor_set_active(legato_held_input_predictor* predictor, bool active) {
     predictor->self.set_active(active);
 }
 
-legato_outcome legato_held_predictor_teleport(legato_held_predictor* predictor, const void* state) {
+legato_outcome legato_held_input_predictor_teleport(legato_held_input_predictor* predictor, const void* state) {
     return state == nullptr ? LEGATO_INVALID : to_c(predictor->self.teleport(*Borrowed{predictor->states, state}));
 }
 
-bool legato_held_predictor_set_smoothing(legato_held_predictor* predictor, const legato_smoothing* smoothing,
-                                         legato_error* error) {
+bool legato_held_input_predictor_set_smoothing(legato_held_input_predictor* predictor,
+                                               const legato_smoothing* smoothing, legato_error* error) {
     return change_smoothing(smoothing, predictor->states.layout().measures(), error,
                             [&](const SmoothingOptions& options) { return predictor->self.set_smoothing(options); });
 }
 
-legato_prediction_stats legato_held_predictor_get_stats(const legato_held_predictor* predictor) {
+legato_prediction_stats legato_held_input_predictor_get_stats(const legato_held_input_predictor* predictor) {
     return stats_to_c(predictor->self.stats());
 }
 
-void legato_held_predictor_reset(legato_held_predictor* predictor) { predictor->self.reset(); }
+void legato_held_input_predictor_reset(legato_held_input_predictor* predictor) { predictor->self.reset(); }

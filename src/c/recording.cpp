@@ -1,3 +1,4 @@
+#include "item_range.hpp"
 #include "store.hpp"
 
 #include <legato/playback/recording.hpp>
@@ -56,7 +57,8 @@ legato_recording_options legato_default_recording_options() {
             .max_snapshots = defaults.max_snapshots,
             .max_events = defaults.max_events,
             .max_extrapolation = to_c(defaults.max_extrapolation),
-            .place_orphans = defaults.place_orphans};
+            .place_orphans = defaults.place_orphans,
+            .internal = made_from_defaults};
 }
 
 legato_recording* legato_recording_create(const legato_recording_options* options, legato_error* error) {
@@ -67,19 +69,29 @@ void legato_recording_destroy(legato_recording* recording) { destroy(recording);
 
 legato_outcome legato_recording_push(legato_recording* recording, legato_stamp stamp, legato_id id, const void* state,
                                      const legato_marks* marks) {
-    if (state == nullptr) return LEGATO_INVALID;
+    if (!can_push(state, marks)) return LEGATO_INVALID;
     return recording->write([&] {
         return to_c(recording->self.push(from_c(stamp), id, *Borrowed{recording->states, state}, from_c(marks)));
     });
+}
+
+legato_outcome legato_recording_push_all(legato_recording* recording, legato_stamp stamp, const legato_items* items) {
+    if (items == nullptr || !ItemRange{*items}.holds(recording->states.size())) return LEGATO_INVALID;
+    legato_outcome worst = LEGATO_ADDED;
+    for (const ConstBytes item : ItemRange{*items}) {
+        const legato_id id = load_id(items->id_type, item + items->id_offset);
+        worst = (std::max)(worst, legato_recording_push(recording, stamp, id, item + items->state_offset, nullptr));
+    }
+    return worst;
 }
 
 legato_outcome legato_recording_despawn(legato_recording* recording, legato_stamp stamp, legato_id id) {
     return recording->write([&] { return to_c(recording->self.despawn(from_c(stamp), id)); });
 }
 
-legato_outcome legato_recording_end_snapshot(legato_recording* recording, legato_stamp stamp, legato_absence absence,
+legato_outcome legato_recording_end_snapshot(legato_recording* recording, legato_stamp stamp, legato_absent absent,
                                              legato_game_time baseline) {
-    return recording->write([&] { return end_snapshot(recording->self, stamp, absence, baseline); });
+    return recording->write([&] { return end_snapshot(recording->self, stamp, absent, baseline); });
 }
 
 legato_outcome legato_recording_push_event(legato_recording* recording, legato_stamp stamp, uint64_t id,
@@ -111,9 +123,9 @@ legato_changes legato_recording_get_changes(const legato_recording* recording, l
     });
 }
 
-legato_events legato_recording_get_events(const legato_recording* recording, legato_game_time from,
-                                          legato_game_time to) {
-    return legato_recording::read<legato_events>(recording->events, recording->event_payloads, [&] {
+legato_timed_events legato_recording_get_events(const legato_recording* recording, legato_game_time from,
+                                                legato_game_time to) {
+    return legato_recording::read<legato_timed_events>(recording->events, recording->event_payloads, [&] {
         recording->self.for_each_event(game_time(from), game_time(to), [&](const TimedEvent<legato_id, State>& timed) {
             recording->events.push_back(recording->describe(timed));
             recording->events.back().data = recording->event_payloads.keep(timed.event, recording->payloads);
@@ -137,7 +149,7 @@ struct GameSink {
     }
     void end_snapshot(Stamp stamp, Absent absent) const {
         if (sink.end_snapshot != nullptr)
-            sink.end_snapshot(to_c(stamp), static_cast<legato_absence>(absent.meaning), to_c(absent.baseline),
+            sink.end_snapshot(to_c(stamp), static_cast<legato_absent>(absent.meaning), to_c(absent.baseline),
                               sink.context);
     }
     void push_event(Stamp stamp, EventId id, const State& event, const std::optional<legato_id>& owner) const {

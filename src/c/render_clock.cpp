@@ -34,7 +34,8 @@ legato_render_clock_options legato_default_render_clock_options() {
             .min_delay = to_c(defaults.min_delay),
             .max_delay = to_c(defaults.max_delay),
             .fixed_delay = to_c(defaults.fixed_delay),
-            .extrapolation = to_c(defaults.extrapolation)};
+            .extrapolation = to_c(defaults.extrapolation),
+            .internal = made_from_defaults};
 }
 
 legato_render_clock* legato_render_clock_create(const legato_render_clock_options* options, legato_error* error) {

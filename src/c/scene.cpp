@@ -1,9 +1,11 @@
 #include "scene.hpp"
 
+#include "item_range.hpp"
+
 using namespace legato;
 using namespace legato::c;
 
-static_assert(same_number(ReadMode::bridge, LEGATO_READ_BRIDGE) && max_delay_groups == LEGATO_DELAY_GROUPS);
+static_assert(same_number(ReadMode::bridge, LEGATO_READ_BRIDGE) && max_delay_groups == LEGATO_MAX_DELAY_GROUPS);
 
 static SceneOptions scene_options_from(const legato_scene_options& options) {
     SceneOptions result{.max_entities = options.max_entities,
@@ -37,38 +39,6 @@ static auto with_scene(AnyHandle* scene, Use use) {
     return scene->self.index() == 0 ? use(*std::get_if<0>(&scene->self)) : use(*std::get_if<1>(&scene->self));
 }
 
-namespace legato::c {
-
-/// The addresses of the items in an array of the game's.
-struct ItemRange {
-    struct Iterator {
-        ConstBytes item;
-        std::size_t stride;
-
-        ConstBytes operator*() const noexcept { return item; }
-        Iterator& operator++() noexcept { return item += stride, *this; }
-        friend bool operator==(Iterator a, Iterator b) noexcept { return a.item == b.item; }
-    };
-
-    const legato_items& items;
-
-    [[nodiscard]] Iterator begin() const noexcept { return {static_cast<ConstBytes>(items.first), items.stride}; }
-    [[nodiscard]] Iterator end() const noexcept { return {*begin() + items.count * items.stride, items.stride}; }
-
-    /// Each item has room for its id and its state.
-    [[nodiscard]] bool holds(std::size_t state_size) const noexcept {
-        const auto fits = [this](std::size_t offset, std::size_t size) {
-            return size <= items.stride && offset <= items.stride - size;
-        };
-        return (items.first != nullptr || items.count == 0) && items.id_type >= LEGATO_INT8 &&
-               items.id_type <= LEGATO_UINT64 &&
-               fits(items.id_offset, with_type(items.id_type, [](auto id) { return sizeof id; })) &&
-               fits(items.state_offset, state_size) && items.count <= SIZE_MAX / items.stride;
-    }
-};
-
-} // namespace legato::c
-
 void legato_scene::check(Check& check, const legato_scene_options& options) {
     constexpr std::chrono::hours hour{1};
     Layout::check(check, options.state);
@@ -79,6 +49,8 @@ void legato_scene::check(Check& check, const legato_scene_options& options) {
     check.room(options.max_entities, options.capacity, options.state.size);
     check.room(1, 2 * options.max_events, options.event_size);
     check.choice(options.mode, "mode", LEGATO_READ_BRIDGE);
+    check.that(options.mode != LEGATO_READ_EXTRAPOLATE || Layout::has_velocity(check, options.state),
+               "LEGATO_READ_EXTRAPOLATE needs a field with a velocity. LEGATO_READ_BRIDGE needs none");
     check.duration(options.max_extrapolation, "max_extrapolation");
     check.duration(options.max_guess, "max_guess");
     check_smoothing(check, &options.smoothing, Layout::is_measured(check, options.state));
@@ -128,7 +100,8 @@ legato_scene_options legato_default_scene_options() {
                                  .max_extrapolation = to_c(defaults.max_extrapolation),
                                  .max_guess = to_c(defaults.max_guess),
                                  .smoothing = legato_default_smoothing(),
-                                 .max_group_delay = to_c(defaults.max_group_delay)};
+                                 .max_group_delay = to_c(defaults.max_group_delay),
+                                 .internal = made_from_defaults};
     options.smoothing.fade = LEGATO_FADE_NONE;
     std::ranges::fill(options.group_delays, LEGATO_UNSET);
     std::ranges::fill(options.group_max_guess, LEGATO_UNSET);
@@ -143,7 +116,7 @@ void legato_scene_destroy(legato_scene* scene) { destroy(scene); }
 
 legato_outcome legato_scene_push(legato_scene* scene, legato_stamp stamp, legato_id id, const void* state,
                                  const legato_marks* marks) {
-    if (state == nullptr) return LEGATO_INVALID;
+    if (!can_push(state, marks)) return LEGATO_INVALID;
     return with_scene(scene, [&]<class S>(Scene<legato_id, S, State>& self) {
         return to_c(self.push(from_c(stamp), id, *take_in<S>(scene->states, state), from_c(marks)));
     });
@@ -170,9 +143,9 @@ legato_outcome legato_scene_despawn(legato_scene* scene, legato_stamp stamp, leg
     return to_c(with_scene(scene, [&](auto& self) { return self.despawn(from_c(stamp), id); }));
 }
 
-legato_outcome legato_scene_end_snapshot(legato_scene* scene, legato_stamp stamp, legato_absence absence,
+legato_outcome legato_scene_end_snapshot(legato_scene* scene, legato_stamp stamp, legato_absent absent,
                                          legato_game_time baseline) {
-    return with_scene(scene, [&](auto& self) { return end_snapshot(self, stamp, absence, baseline); });
+    return with_scene(scene, [&](auto& self) { return end_snapshot(self, stamp, absent, baseline); });
 }
 
 legato_outcome legato_scene_push_event(legato_scene* scene, legato_stamp stamp, uint64_t id, const void* data,
@@ -216,7 +189,7 @@ legato_changes legato_scene_get_changes(const legato_scene* scene) {
     return {scene->changes.data(), scene->changes.size()};
 }
 
-legato_events legato_scene_get_events(const legato_scene* scene) {
+legato_timed_events legato_scene_get_events(const legato_scene* scene) {
     scene->events.clear();
     for (const auto& timed : with_scene(scene, [&](auto& self) { return self.events(); }))
         scene->events.push_back(scene->describe(timed));
@@ -231,17 +204,16 @@ bool legato_scene_sample(const legato_scene* scene, legato_id id, legato_game_ti
     return scene->sample(id, game_time(time), scene->sampled, scene->states) && scene->give(&scene->sampled, drawn);
 }
 
-bool legato_scene_get_snapshots(const legato_scene* scene, legato_id id, legato_snapshot* older,
-                                legato_snapshot* newer) {
-    const auto give_snapshot = [&pool = scene->states](const auto& snapshot, State& kept, legato_snapshot* out) {
+bool legato_scene_get_snapshots(const legato_scene* scene, legato_id id, legato_snapshot_pair* pair) {
+    const auto keep = [&pool = scene->states](const auto& snapshot, State& kept) {
         kept = *Borrowed{pool, snapshot.state.read(pool)};
-        if (out != nullptr) *out = {to_c(snapshot.time), kept.read(pool), to_c(snapshot.marks)};
+        return legato_snapshot{to_c(snapshot.time), kept.read(pool), to_c(snapshot.marks)};
     };
     return with_scene(scene, [&](const auto& self) {
-        const auto pair = self.snapshots(id);
-        if (pair) give_snapshot(pair->from, scene->older, older);
-        if (pair) give_snapshot(pair->to, scene->newer, newer);
-        return pair.has_value();
+        const auto found = self.snapshots(id);
+        if (found && pair != nullptr)
+            *pair = {keep(found->from, scene->older), keep(found->to, scene->newer), found->t};
+        return found.has_value();
     });
 }
 

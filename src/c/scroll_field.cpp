@@ -103,7 +103,8 @@ legato_scroll_field_options legato_default_scroll_field_options() {
                          .time_range = to_c(defaults.time_range),
                          .scroll_length = defaults.scroll_length,
                          .exit_length = defaults.exit_length},
-            .tempo_scale = TempoOptions{}.scale};
+            .tempo_scale = TempoOptions{}.scale,
+            .internal = made_from_defaults};
 }
 
 legato_scroll_field* legato_scroll_field_create(const legato_scroll_field_options* options, legato_error* error) {

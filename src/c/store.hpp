@@ -50,7 +50,7 @@ struct StoreHandle : Handle {
                 .spawned = to_c(change.spawned),
                 .despawn = change.kind == ChangeKind::despawn};
     }
-    [[nodiscard]] legato_event describe(const TimedEvent<legato_id, State>& timed) const noexcept {
+    [[nodiscard]] legato_timed_event describe(const TimedEvent<legato_id, State>& timed) const noexcept {
         return {.id = timed.id,
                 .data = timed.event.read(payloads),
                 .time = to_c(timed.time),
@@ -84,7 +84,7 @@ struct StoreHandle : Handle {
     mutable Drawn<State> sampled;
     mutable std::pmr::vector<legato_entity> entities;
     mutable std::pmr::vector<legato_change> changes;
-    mutable std::pmr::vector<legato_event> events;
+    mutable std::pmr::vector<legato_timed_event> events;
 };
 
 /// Keeps the states that a read makes, which would not outlive its visitor.
@@ -102,8 +102,8 @@ private:
 };
 
 template <class Store>
-legato_outcome end_snapshot(Store& store, legato_stamp stamp, legato_absence absence, legato_game_time baseline) {
-    const std::optional<Absent> absent = absent_of(absence, baseline);
+legato_outcome end_snapshot(Store& store, legato_stamp stamp, legato_absent meaning, legato_game_time baseline) {
+    const std::optional<Absent> absent = absent_of(meaning, baseline);
     return absent ? to_c(store.end_snapshot(from_c(stamp), *absent)) : LEGATO_INVALID;
 }
 

@@ -20,7 +20,9 @@ struct legato_clock_sync : Handle {
     ClockSync self;
 };
 
-legato_clock_sync_options legato_default_clock_sync_options() { return {.max_drift = ClockSyncOptions{}.max_drift}; }
+legato_clock_sync_options legato_default_clock_sync_options() {
+    return {.max_drift = ClockSyncOptions{}.max_drift, .internal = made_from_defaults};
+}
 
 legato_clock_sync* legato_clock_sync_create(const legato_clock_sync_options* options, legato_error* error) {
     return create<legato_clock_sync>(options, error);
@@ -68,7 +70,7 @@ struct legato_tick_pacer : Handle {
         check.duration(options.min_margin, "min_margin", {}, Duration{options.max_margin});
         check.number(options.max_stretch, "max_stretch", 0, 0.5);
         check.that(options.max_stretch > 0, "max_stretch must be above 0");
-        check.duration(options.round_trip, "round_trip");
+        check.that(options.round_trip >= 0, "round_trip is negative"); // A measured one may be tiny.
     }
 
     static TickPacerOptions convert(const legato_tick_pacer_options& options) {
@@ -94,7 +96,8 @@ legato_tick_pacer_options legato_default_tick_pacer_options() {
             .min_margin = to_c(defaults.min_margin),
             .max_margin = to_c(defaults.max_margin),
             .max_stretch = defaults.max_stretch,
-            .round_trip = to_c(defaults.round_trip)};
+            .round_trip = to_c(defaults.round_trip),
+            .internal = made_from_defaults};
 }
 
 legato_tick_pacer* legato_tick_pacer_create(const legato_tick_pacer_options* options, legato_error* error) {
@@ -142,7 +145,7 @@ legato_tick_pacer_stats legato_tick_pacer_get_stats(const legato_tick_pacer* pac
 
 void legato_tick_pacer_reset(legato_tick_pacer* pacer) { pacer->self.reset(); }
 
-static_assert(same_number(InputSource::idle, LEGATO_INPUT_IDLE));
+static_assert(same_number(InputSource::idle, LEGATO_INPUT_SOURCE_IDLE));
 
 struct legato_input_buffer : Handle {
     static void check(Check& check, const legato_input_buffer_options& options) {
@@ -168,7 +171,10 @@ struct legato_input_buffer : Handle {
 legato_input_buffer_options legato_default_input_buffer_options() {
     constexpr InputBufferOptions defaults;
     static_assert(defaults.rate == from_c(default_rate));
-    return {.rate = default_rate, .capacity = defaults.capacity, .max_repeat = to_c(defaults.max_repeat)};
+    return {.rate = default_rate,
+            .capacity = defaults.capacity,
+            .max_repeat = to_c(defaults.max_repeat),
+            .internal = made_from_defaults};
 }
 
 legato_input_buffer* legato_input_buffer_create(const legato_input_buffer_options* options, legato_error* error) {

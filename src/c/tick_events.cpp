@@ -24,7 +24,7 @@ struct legato_tick_events : Handle {
         due.reserve(cells_per_event / 2 * options.max_events);
     }
 
-    legato_due_events advance(TickRange ticks, const std::int64_t* confirmed) {
+    legato_due_tick_events advance(TickRange ticks, const std::int64_t* confirmed) {
         self.advance(ticks, confirmed == nullptr ? std::nullopt : std::optional{*confirmed});
         due.clear();
         for (const TickEvent<State>& event : self.events())
@@ -44,7 +44,7 @@ struct legato_tick_events : Handle {
 
 legato_tick_events_options legato_default_tick_events_options() {
     const TickEventsOptions defaults;
-    return {.max_events = defaults.max_events, .tolerance = defaults.tolerance};
+    return {.max_events = defaults.max_events, .tolerance = defaults.tolerance, .internal = made_from_defaults};
 }
 
 legato_tick_events* legato_tick_events_create(const legato_tick_events_options* options, legato_error* error) {
@@ -60,8 +60,8 @@ legato_outcome legato_tick_events_push(legato_tick_events* events, int64_t tick,
                                   when_confirmed ? EventTiming::when_confirmed : EventTiming::at_once));
 }
 
-legato_due_events legato_tick_events_advance(legato_tick_events* events, const legato_plan* plan) {
-    return plan == nullptr ? legato_due_events{}
+legato_due_tick_events legato_tick_events_advance(legato_tick_events* events, const legato_rollback_plan* plan) {
+    return plan == nullptr ? legato_due_tick_events{}
                            : events->advance({plan->first_tick, plan->tick_count}, &plan->confirmed);
 }
 
@@ -71,7 +71,8 @@ void legato_tick_events_begin_snapshot(legato_tick_events* events, int64_t first
 
 void legato_tick_events_begin_tick(legato_tick_events* events, int64_t tick) { events->self.begin_tick(tick); }
 
-legato_due_events legato_tick_events_advance_to(legato_tick_events* events, const int64_t* acknowledged) {
+legato_due_tick_events legato_tick_events_advance_without_plan(legato_tick_events* events,
+                                                               const int64_t* acknowledged) {
     return events->advance({}, acknowledged);
 }
 

@@ -17,14 +17,14 @@ struct legato_world_predictor : Handle {
     static constexpr std::size_t spare_ticks = 192;
 
     static std::size_t logged(const legato_world_predictor_options& options) {
-        return static_cast<std::size_t>(options.max_replay) + spare_ticks;
+        return static_cast<std::size_t>(options.window) + spare_ticks;
     }
 
     static void check(Check& check, const legato_world_predictor_options& options) {
         check.size(options.input_size, "input_size");
         check.count(options.players, "players", 1, 1024);
-        check.integer(options.max_replay, "max_replay", 1, 1024);
-        if (check.integer(options.snapshot_interval, "snapshot_interval", 1, options.max_replay))
+        check.integer(options.window, "window", 1, 1024);
+        if (check.integer(options.snapshot_interval, "snapshot_interval", 1, options.window))
             check.room(4 * options.players, logged(options), options.input_size);
     }
 
@@ -41,27 +41,26 @@ struct legato_world_predictor : Handle {
                  options.guess,
                  options.context},
           packet{inputs, inputs_at_once, &memory}, pending{inputs, logged(options), &memory},
-          planned{inputs.make_array((static_cast<std::size_t>(options.max_replay) + 1) * options.players)},
-          steps{&memory}, self{{.players = options.players,
-                                .max_replay = options.max_replay,
-                                .snapshot_interval = options.snapshot_interval},
-                               &memory} {
-        steps.reserve(static_cast<std::size_t>(options.max_replay) + 1);
+          planned{inputs.make_array((static_cast<std::size_t>(options.window) + 1) * options.players)}, steps{&memory},
+          self{{.players = options.players, .window = options.window, .snapshot_interval = options.snapshot_interval},
+               &memory} {
+        steps.reserve(static_cast<std::size_t>(options.window) + 1);
         if (options.guess != nullptr) self.set_guess(guess);
     }
 
     InputPool inputs;
     StateArray packet, pending;
     Bytes planned; ///< The inputs of the last plan, step by step.
-    std::pmr::vector<legato_step> steps;
+    std::pmr::vector<legato_rollback_step> steps;
     WorldPredictor<State> self;
 };
 
 legato_world_predictor_options legato_default_world_predictor_options() {
     const WorldPredictorOptions defaults;
     return {.players = defaults.players,
-            .max_replay = defaults.max_replay,
-            .snapshot_interval = defaults.snapshot_interval};
+            .window = defaults.window,
+            .snapshot_interval = defaults.snapshot_interval,
+            .internal = made_from_defaults};
 }
 
 legato_world_predictor* legato_world_predictor_create(const legato_world_predictor_options* options,
@@ -93,7 +92,7 @@ legato_outcome legato_world_predictor_push(legato_world_predictor* predictor, si
     });
 }
 
-legato_plan legato_world_predictor_advance(legato_world_predictor* predictor, const legato_pace* pace) {
+legato_rollback_plan legato_world_predictor_advance(legato_world_predictor* predictor, const legato_pace* pace) {
     std::optional<Pace> own;
     if (pace != nullptr && pace->known)
         own = {{pace->first_tick, pace->tick_count},

@@ -26,7 +26,7 @@ void Metronome::end_frame(bool stalled, double speed) noexcept {
     length_ = std::max(scale(interval_, 1 / speed), Duration{1});
 }
 
-LocalTime Metronome::next_tick() const noexcept {
+LocalTime Metronome::next_tick_time() const noexcept {
     if (!now_) return {};
     return add(*now_, stalled_ ? length_ : std::max(length_ - owed_, Duration::zero()));
 }

@@ -16,15 +16,15 @@ constexpr std::int64_t most_reordering = 256;
 SnapshotPlanner::SnapshotPlanner(const WorldPredictorOptions& options, std::pmr::memory_resource* memory)
     : options_{options}, ticks_{memory} {
     LEGATO_ASSERT(options.players >= 1 && options.players <= 1024, "players must be from 1 to 1,024");
-    LEGATO_ASSERT(options.max_replay >= 1 && options.max_replay <= 1024, "max_replay must be from 1 to 1,024");
-    LEGATO_ASSERT(options.snapshot_interval >= 1 && options.snapshot_interval <= options.max_replay,
-                  "snapshot_interval must be from 1 to max_replay");
+    LEGATO_ASSERT(options.window >= 1 && options.window <= 1024, "window must be from 1 to 1,024");
+    LEGATO_ASSERT(options.snapshot_interval >= 1 && options.snapshot_interval <= options.window,
+                  "snapshot_interval must be from 1 to window");
     reset();
 }
 
 std::size_t SnapshotPlanner::slot_count() const noexcept {
     // The saves of the longest replay, rounded up, and one each for the base and for an early snapshot.
-    return static_cast<std::size_t>(options_.max_replay / options_.snapshot_interval) + 3;
+    return static_cast<std::size_t>(options_.window / options_.snapshot_interval) + 3;
 }
 
 void SnapshotPlanner::reset() {
@@ -115,7 +115,7 @@ TickRange SnapshotPlanner::begin(std::int64_t present) noexcept {
         running_ = false;
     }
     if (!base_) return {head_ + 1, 0};
-    return {ticks_[*base_] + 1, std::min(present - ticks_[*base_], options_.max_replay)};
+    return {ticks_[*base_] + 1, std::min(present - ticks_[*base_], options_.window)};
 }
 
 SnapshotPlanner::Course SnapshotPlanner::finish(TickRange window) noexcept {

@@ -23,12 +23,13 @@ legato_c_program(c_test
     match_test.c
     netcode.c
     netcode_twin.cpp
+    replay_test.c
     rollback_test.c
     sizes_test.c)
 target_link_libraries(c_test PRIVATE legato::legato)
 target_compile_options(c_test PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
-set(tests match bad_layouts struct_sizes peers predicted_world types small_states
-    smoothing ticks recording rhythm batch)
+set(tests match bad_layouts slips struct_sizes peers predicted_world types small_states
+    smoothing ticks recording rhythm replay server_events batch)
 if(NOT EMSCRIPTEN) # It catches no exceptions by default, so there an allocator that fails is fatal.
     list(APPEND tests bad_options out_of_memory)
 endif()
@@ -38,6 +39,8 @@ endforeach()
 
 legato_c_program(docs_c_game "${PROJECT_SOURCE_DIR}/samples/docs/c_game.c")
 legato_c_test(docs_game docs_c_game)
+legato_c_program(docs_c_integers "${PROJECT_SOURCE_DIR}/samples/docs/c_integers.c")
+legato_c_test(docs_integers docs_c_integers)
 
 # This also shows that the target asks for no newer standard.
 legato_c_program(c_from_old_cpp old_cpp.cpp)

@@ -42,6 +42,7 @@ legato_layout dot_layout(void);
 void test_match(void);
 void test_bad_layouts(void);
 void test_bad_options(void);
+void test_slips(void);
 void test_out_of_memory(void);
 void test_struct_sizes(void);
 void test_peers(void);
@@ -52,6 +53,8 @@ void test_smoothing(void);
 void test_ticks(void);
 void test_recording(void);
 void test_rhythm(void);
+void test_replay(void);
+void test_server_events(void);
 void test_batch(void);
 
 #endif

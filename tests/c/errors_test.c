@@ -3,10 +3,10 @@
 #include "check.h"
 
 static void expect_refused(const legato_field* fields, size_t count, const char* cause) {
-    legato_smoother_options options = legato_default_smoother_options();
+    legato_error_smoother_options options = legato_default_error_smoother_options();
     options.state = legato_make_layout(64, fields, count);
     legato_error error;
-    CHECK(legato_smoother_create(&options, &error) == NULL);
+    CHECK(legato_error_smoother_create(&options, &error) == NULL);
     if (!strstr(error.message, cause)) fail(error.message, cause, 0);
 }
 
@@ -31,6 +31,7 @@ void test_bad_layouts(void) {
     REFUSED("must be an integer", {.type = LEGATO_FLOAT, .rule = LEGATO_TELEPORT_COUNTER});
     REFUSED("period is negative", {.type = LEGATO_FLOAT, .rule = LEGATO_ANGLE, .period = -1});
     REFUSED("needs a period", {.type = LEGATO_UINT8, .rule = LEGATO_CYCLIC});
+    REFUSED("integer angle needs a period", {.type = LEGATO_INT16, .rule = LEGATO_ANGLE});
     REFUSED("no velocity_type", {VECTOR, .velocity_offset = 12});
     REFUSED("its own velocity", {VECTOR, .velocity_type = LEGATO_FLOAT});
     REFUSED("velocity reaches past", {VECTOR, .velocity_type = LEGATO_DOUBLE, .velocity_offset = 48});
@@ -57,13 +58,13 @@ static void wait_a_step(void* state, const void* input, legato_duration length, 
 
 /// Every handle: its name, the first of its options that is a plain number, and what makes the defaults good.
 #define EACH_HANDLE(X)                                                                                                 \
-    X(smoother, smoothing, good.state = dot_layout())                                                                  \
+    X(error_smoother, smoothing, good.state = dot_layout())                                                            \
     X(render_clock, smoothness, (void)0)                                                                               \
     X(scene, event_size, (good.state = dot_layout(), good.max_entities = 4, good.event_size = 4))                      \
     X(recording, event_size, good.state = dot_layout())                                                                \
     X(fixed_step, rate, (void)0)                                                                                       \
     X(predictor, capacity, (good.state = dot_layout(), good.input_size = 1, good.move = stand))                        \
-    X(held_predictor, blend, (good.state = dot_layout(), good.input_size = 1, good.move = wait_a_step))                \
+    X(held_input_predictor, blend, (good.state = dot_layout(), good.input_size = 1, good.move = wait_a_step))          \
     X(clock_sync, max_drift, (void)0)                                                                                  \
     X(tick_pacer, rate, (void)0)                                                                                       \
     X(input_buffer, input_size, good.input_size = 1)                                                                   \
@@ -74,6 +75,8 @@ static void wait_a_step(void* state, const void* input, legato_duration length, 
     X(predicted_scene, rate, (good.state = dot_layout(), good.max_entities = 4))                                       \
     X(tick_events, event_size, good.event_size = 1)                                                                    \
     X(audio_clock, follow, (void)0)                                                                                    \
+    X(replay_cursor, input_size, good.input_size = 1)                                                                  \
+    X(frame_stable_clock, step, (void)0)                                                                               \
     X(scroll_field, base_beat_ms, (void)0)
 
 /// A bool may hold only 0 or 1, so those are left alone.
@@ -82,7 +85,8 @@ static bool has_bool(const char* handle, size_t at, size_t length) {
     (strcmp(handle, #name) == 0 && offsetof(legato_##name##_options, member) < at + length &&                          \
      at < offsetof(legato_##name##_options, member) + sizeof((legato_##name##_options){.reserved = {0}}.member))
     return TOUCHES(recording, place_orphans) || TOUCHES(lag_compensator, place_orphans) ||
-           TOUCHES(rollback, joins_later) || TOUCHES(rollback, sparse_saving);
+           TOUCHES(rollback, joins_later) || TOUCHES(rollback, sparse_saving) || TOUCHES(replay_cursor, live) ||
+           TOUCHES(replay_cursor, frame_accurate) || TOUCHES(frame_stable_clock, stable);
 }
 
 /// Clears each word of the options in turn, and then sets all its bits. That makes huge, negative and NaN values.
@@ -132,8 +136,49 @@ void test_bad_options(void) {
     CHECK(legato_scene_push(scene, stamp_at(0), 1, NULL, NULL) == LEGATO_INVALID);
     CHECK(legato_scene_push_event(scene, stamp_at(0), 1, "none", NULL) == LEGATO_INVALID);
     CHECK(legato_scene_end_snapshot(scene, stamp_at(0), 3, 0) == LEGATO_INVALID);
-    CHECK(legato_scene_set_group(scene, 1, LEGATO_DELAY_GROUPS) == LEGATO_INVALID);
+    CHECK(legato_scene_set_group(scene, 1, LEGATO_MAX_DELAY_GROUPS) == LEGATO_INVALID);
     legato_scene_destroy(scene);
+}
+
+/// Mistakes that C makes easy, and that would otherwise only draw badly.
+void test_slips(void) {
+    legato_error error;
+    const legato_render_clock_options named = {.smoothness = 4 * MS}; // Its `fixed_delay` would be zero.
+    CHECK(!legato_render_clock_create(&named, &error) && strstr(error.message, "default function"));
+
+    legato_scene_options good = legato_default_scene_options();
+    good.state = dot_layout();
+    good.max_entities = 2;
+    legato_scene_options options = good;
+    options.max_guess = 100;
+    CHECK(!legato_scene_create(&options, &error) && strstr(error.message, "max_guess is 100 nanoseconds"));
+    options = good;
+    options.mode = LEGATO_READ_EXTRAPOLATE;
+    CHECK(!legato_scene_create(&options, &error) && strstr(error.message, "needs a field with a velocity"));
+    options = good;
+    options.state.field_count = 0;
+    CHECK(!legato_scene_create(&options, &error) && strstr(error.message, "not a pointer"));
+
+    // What a later version would read from `reserved` must not be garbage in a game that is built today.
+    legato_scene* scene = legato_scene_create(&good, NULL);
+    const Dot dot = {0};
+    const legato_marks marks = {.reserved = {0, 0, 1}};
+    legato_items items = {.first = &dot, .count = 1, .stride = sizeof dot, .id_type = LEGATO_UINT8, .reserved = {1}};
+    CHECK(legato_scene_push(scene, stamp_at(0), 0, &dot, &marks) == LEGATO_INVALID);
+    CHECK(legato_scene_push_all(scene, stamp_at(0), &items) == LEGATO_INVALID);
+    items.reserved[0] = 0;
+    CHECK(legato_scene_push_all(scene, stamp_at(0), &items) == LEGATO_ADDED);
+    legato_scene_destroy(scene);
+
+    // Smoothing that names only its fade has no snap distance.
+    legato_error_smoother_options smoothed = legato_default_error_smoother_options();
+    smoothed.state = dot_layout();
+    smoothed.smoothing = (legato_smoothing){.fade = LEGATO_FADE_DECAY, .keep = 0.9};
+    legato_error_smoother* smoother = legato_error_smoother_create(&smoothed, NULL);
+    const Dot moved = {5};
+    legato_error_smoother_correct(smoother, &dot, &moved);
+    CHECK(legato_error_smoother_is_easing(smoother));
+    legato_error_smoother_destroy(smoother);
 }
 
 /// Refuses the first allocation, then the second, and so on until the handle can be made.
@@ -170,6 +215,24 @@ void test_out_of_memory(void) {
         heap.limit = 0;
         CHECK(legato_recording_push(recording, stamp_at(100 * LEGATO_SECOND), 1, &dot, NULL) == LEGATO_ADDED);
         legato_recording_destroy(recording);
+        CHECK(heap.bytes == 0);
+    }
+
+    legato_replay_cursor_options frames = legato_default_replay_cursor_options();
+    frames.allocator = counting_allocator(&heap);
+    frames.input_size = sizeof(int);
+    for (size_t allowed = 0; allowed < 12; ++allowed) { // A replay loses nothing that it had taken.
+        heap.limit = 0;
+        legato_replay_cursor* replay = legato_replay_cursor_create(&frames, NULL);
+        heap.limit = heap.allocations + 1 + allowed;
+        int count = 0;
+        while (legato_replay_cursor_push(replay, count * MS, &count, false) == LEGATO_ADDED) ++count;
+        for (int i = 0; i < count; ++i) {
+            legato_frame_crossing crossing;
+            CHECK(legato_replay_cursor_advance(replay, count * MS, NULL));
+            CHECK(legato_replay_cursor_get_crossed(replay, &crossing) && *(const int*)crossing.after == i);
+        }
+        legato_replay_cursor_destroy(replay);
         CHECK(heap.bytes == 0);
     }
 }

@@ -25,7 +25,6 @@ void test_types(void) {
     fields[0].flags = fields[1].flags = LEGATO_RELATIVE;
     legato_scene_options options = legato_default_scene_options();
     options.state = LEGATO_LAYOUT(Odd, fields);
-    options.mode = LEGATO_READ_EXTRAPOLATE;
     legato_scene* scene = legato_scene_create(&options, NULL);
 
     const int64_t base = INT64_MAX - 100;
@@ -47,12 +46,12 @@ void test_types(void) {
     CHECK_NEAR(half->tilt[0], sqrt(0.5), 1e-3);
     CHECK_NEAR(half->tilt[3], sqrt(0.5), 1e-3);
     CHECK(legato_scene_find(scene, 2, &drawn) && !drawn.orphaned);
-    CHECK(drawn.source == LEGATO_SOURCE_HELD); // It has no velocity to extrapolate along.
+    CHECK(drawn.source == LEGATO_SOURCE_HELD);
     CHECK(((const Odd*)drawn.state)->far_x[0] == base + 5 && ((const Odd*)drawn.state)->far_x[1] == 7);
 
-    legato_snapshot older, newer;
-    CHECK(legato_scene_get_snapshots(scene, ship, &older, &newer) && newer.time == 100 * MS);
-    CHECK(((const Odd*)older.state)->tag == 1 && ((const Odd*)newer.state)->tag == 2);
+    legato_snapshot_pair pair;
+    CHECK(legato_scene_get_snapshots(scene, ship, &pair) && pair.to.time == 100 * MS && pair.t == 0.5);
+    CHECK(((const Odd*)pair.from.state)->tag == 1 && ((const Odd*)pair.to.state)->tag == 2);
     CHECK(legato_scene_sample(scene, ship, 20 * MS, &drawn) && ((const Odd*)drawn.state)->lean == -60);
 
     const Odd packet[] = {{.tag = 8}, {.tag = 9, .coins = 5}};
@@ -65,7 +64,8 @@ void test_types(void) {
     Odd poisoned = a;
     memset((char*)&poisoned + offsetof(Odd, turn), 255, sizeof(double));
     CHECK(legato_scene_push(scene, stamp_at(200 * MS), ship, &poisoned, NULL) == LEGATO_INVALID);
-    CHECK(legato_scene_get_stats(scene).invalid == 1 && strcmp(legato_outcome_name(LEGATO_INVALID), "invalid") == 0);
+    CHECK(legato_scene_get_stats(scene).invalid == 1 &&
+          strcmp(legato_outcome_to_string(LEGATO_INVALID), "invalid") == 0);
     legato_scene_destroy(scene);
 }
 
@@ -114,43 +114,43 @@ static void glide_along(void* state, const void* input, legato_duration length, 
 }
 
 void test_smoothing(void) {
-    legato_smoother_options options = legato_default_smoother_options();
+    legato_error_smoother_options options = legato_default_error_smoother_options();
     options.state = dot_layout();
     options.smoothing.snap_distance = 5;
-    legato_smoother* smoother = legato_smoother_create(&options, NULL);
+    legato_error_smoother* smoother = legato_error_smoother_create(&options, NULL);
     const Dot zero = {0}, two = {2}, ten = {10};
     Dot dot = ten;
-    legato_smoother_correct(smoother, &zero, &two);
-    legato_smoother_advance(smoother, 25 * MS);
-    legato_smoother_sample(smoother, &dot, &dot);
+    legato_error_smoother_correct(smoother, &zero, &two);
+    legato_error_smoother_advance(smoother, 25 * MS);
+    legato_error_smoother_sample(smoother, &dot, &dot);
     CHECK_NEAR(dot.x, 8.5, 1e-6);
-    legato_smoother_correct(smoother, &two, &ten);
-    CHECK(!legato_smoother_is_easing(smoother));
+    legato_error_smoother_correct(smoother, &two, &ten);
+    CHECK(!legato_error_smoother_is_easing(smoother));
     options.smoothing.fade = LEGATO_FADE_DECAY;
-    CHECK(legato_smoother_set_smoothing(smoother, &options.smoothing, NULL));
-    legato_smoother_correct(smoother, &zero, &two);
-    legato_smoother_advance(smoother, LEGATO_SECOND / 60);
-    legato_smoother_sample(smoother, &two, &dot);
+    CHECK(legato_error_smoother_set_smoothing(smoother, &options.smoothing, NULL));
+    legato_error_smoother_correct(smoother, &zero, &two);
+    legato_error_smoother_advance(smoother, LEGATO_SECOND / 60);
+    legato_error_smoother_sample(smoother, &two, &dot);
     CHECK_NEAR(dot.x, 0.2, 1e-5);
-    legato_smoother_destroy(smoother);
+    legato_error_smoother_destroy(smoother);
 
-    legato_held_predictor_options held = legato_default_held_predictor_options();
+    legato_held_input_predictor_options held = legato_default_held_input_predictor_options();
     held.state = dot_layout();
     held.input_size = sizeof(float);
     held.move = glide_along;
     held.blend = 1;
-    legato_held_predictor* predictor = legato_held_predictor_create(&held, NULL);
+    legato_held_input_predictor* predictor = legato_held_input_predictor_create(&held, NULL);
     const float speed = 10;
-    legato_held_predictor_teleport(predictor, &zero);
-    legato_held_predictor_hold(predictor, &speed);
+    legato_held_input_predictor_teleport(predictor, &zero);
+    legato_held_input_predictor_hold(predictor, &speed);
     for (int ms = 0; ms <= 200; ms += 20) {
         const legato_render_time time = legato_make_render_time(ms * MS);
-        legato_held_predictor_advance(predictor, &time);
+        legato_held_input_predictor_advance(predictor, &time);
     }
-    CHECK_NEAR(legato_held_predictor_reconcile(predictor, stamp_at(100 * MS), &two, NULL).distance, 1, 1e-5);
-    CHECK_NEAR(((const Dot*)legato_held_predictor_get_state(predictor))->x, 3, 1e-5);
-    CHECK_NEAR(((const Dot*)legato_held_predictor_get_drawn(predictor))->x, 2, 1e-5);
-    legato_held_predictor_destroy(predictor);
+    CHECK_NEAR(legato_held_input_predictor_reconcile(predictor, stamp_at(100 * MS), &two, NULL).distance, 1, 1e-5);
+    CHECK_NEAR(((const Dot*)legato_held_input_predictor_get_state(predictor))->x, 3, 1e-5);
+    CHECK_NEAR(((const Dot*)legato_held_input_predictor_get_drawn(predictor))->x, 2, 1e-5);
+    legato_held_input_predictor_destroy(predictor);
 }
 
 void test_ticks(void) {
@@ -182,9 +182,9 @@ void test_ticks(void) {
     legato_input_buffer* buffer = legato_input_buffer_create(&buffering, NULL);
     uint16_t inputs[600], taken = 1;
     for (int i = 0; i < 600; ++i) inputs[i] = (uint16_t)i;
-    CHECK(legato_input_buffer_take(buffer, 0, &taken) == LEGATO_INPUT_IDLE && taken == 0);
+    CHECK(legato_input_buffer_take(buffer, 0, &taken) == LEGATO_INPUT_SOURCE_IDLE && taken == 0);
     CHECK(legato_input_buffer_push(buffer, 0, (legato_inputs){1, inputs, 600}) == LEGATO_ADDED);
-    CHECK(legato_input_buffer_take(buffer, 600, &taken) == LEGATO_INPUT_FRESH && taken == 599);
+    CHECK(legato_input_buffer_take(buffer, 600, &taken) == LEGATO_INPUT_SOURCE_FRESH && taken == 599);
     legato_input_buffer_destroy(buffer);
 }
 
@@ -192,7 +192,7 @@ static void copy_push(legato_stamp stamp, legato_id id, const void* state, const
     legato_recording_push(copy, stamp, id, state, marks);
 }
 static void copy_despawn(legato_stamp stamp, legato_id id, void* copy) { legato_recording_despawn(copy, stamp, id); }
-static void copy_end(legato_stamp stamp, legato_absence absence, legato_game_time baseline, void* copy) {
+static void copy_end(legato_stamp stamp, legato_absent absence, legato_game_time baseline, void* copy) {
     legato_recording_end_snapshot(copy, stamp, absence, baseline);
 }
 static void copy_event(legato_stamp stamp, uint64_t id, const void* data, const legato_id* owner, void* copy) {
@@ -203,6 +203,7 @@ void test_recording(void) {
     legato_recording_options options = legato_default_recording_options();
     options.state = dot_layout();
     options.event_size = 5;
+    options.max_extrapolation = LEGATO_SECOND;
     legato_recording *original = legato_recording_create(&options, NULL),
                      *copy = legato_recording_create(&options, NULL);
     for (int i = 0; i < 2000; ++i) {
@@ -217,7 +218,7 @@ void test_recording(void) {
     legato_recording_destroy(original);
 
     const legato_entities entities = legato_recording_get_entities(copy, 250 * MS);
-    const legato_events events = legato_recording_get_events(copy, 2 * LEGATO_SECOND, 0);
+    const legato_timed_events events = legato_recording_get_events(copy, 2 * LEGATO_SECOND, 0);
     const legato_changes changes = legato_recording_get_changes(copy, LEGATO_SECOND, 200 * LEGATO_SECOND);
     CHECK(entities.count == 2 && events.count == 1 && changes.count == 1);
     for (size_t i = 0; i < 2; ++i)
@@ -225,6 +226,17 @@ void test_recording(void) {
     CHECK(events.items[0].undone && events.items[0].owner == 1 && strcmp(events.items[0].data, "bang") == 0);
     CHECK(changes.items[0].despawn && ((const Dot*)changes.items[0].state)->x == 999);
     CHECK(legato_recording_get_stats(copy).events == 1);
+
+    const struct Item {
+        Dot dot;
+        int16_t id;
+    } packet[] = {{{3}, -7}, {{4}, 8}};
+    const legato_items items = {packet, 2, sizeof packet[0], offsetof(struct Item, id), LEGATO_INT16, 0, {0}};
+    CHECK(legato_recording_push_all(copy, stamp_at(101 * LEGATO_SECOND), &items) == LEGATO_ADDED);
+    legato_drawn drawn;
+    CHECK(legato_recording_sample(copy, -7, 101 * LEGATO_SECOND + 50 * MS, &drawn) &&
+          ((const Dot*)drawn.state)->x == 3);
+    CHECK(strcmp(legato_source_to_string(drawn.source), "held") == 0); // It has no velocity to extrapolate along.
     legato_recording_destroy(copy);
 }
 

@@ -8,27 +8,22 @@ void fail(const char* condition, const char* file, int line) {
     abort();
 }
 
-/// The block's own address lies just before the aligned one.
-static void* allocate(size_t size, size_t alignment, void* context) {
+/// Its blocks are as badly aligned as can be.
+static void* allocate(size_t size, void* context) {
     Heap* heap = context;
     ++heap->allocations;
-    CHECK(alignment >= sizeof(void*) && alignment <= 64);
     if (size > (size_t)256 * 1024 * 1024 || (heap->limit > 0 && heap->allocations >= heap->limit)) return NULL;
-    char* block = malloc(size + 2 * alignment);
+    char* block = malloc(size + 1);
     CHECK(block != NULL);
-    char* aligned = block + 2 * alignment - (uintptr_t)block % alignment;
-    memcpy(aligned - sizeof block, (const void*)&block, sizeof block);
     heap->bytes += size;
-    return aligned;
+    return block + 1;
 }
 
-static void deallocate(void* aligned, size_t size, size_t alignment, void* context) {
+static void deallocate(void* block, size_t size, void* context) {
     Heap* heap = context;
-    CHECK(size <= heap->bytes && (uintptr_t)aligned % alignment == 0);
+    CHECK(size <= heap->bytes);
     heap->bytes -= size;
-    void* block = NULL;
-    memcpy((void*)&block, (char*)aligned - sizeof block, sizeof block);
-    free(block);
+    free((char*)block - 1);
 }
 
 legato_allocator counting_allocator(Heap* heap) { return (legato_allocator){allocate, deallocate, heap}; }
@@ -47,6 +42,7 @@ int main(int argc, char** argv) {
     } tests[] = {{"match", test_match},
                  {"bad_layouts", test_bad_layouts},
                  {"bad_options", test_bad_options},
+                 {"slips", test_slips},
                  {"out_of_memory", test_out_of_memory},
                  {"struct_sizes", test_struct_sizes},
                  {"peers", test_peers},
@@ -57,6 +53,8 @@ int main(int argc, char** argv) {
                  {"ticks", test_ticks},
                  {"recording", test_recording},
                  {"rhythm", test_rhythm},
+                 {"replay", test_replay},
+                 {"server_events", test_server_events},
                  {"batch", test_batch}};
     for (size_t i = 0; argc == 2 && i < sizeof tests / sizeof tests[0]; ++i) {
         if (strcmp(argv[1], tests[i].name) != 0) continue;

@@ -109,7 +109,11 @@ static void client_receive(void* opened, legato_local_time now, const Snapshot* 
     legato_stamp stamp;
     if (!legato_render_clock_observe(net->clock, now, legato_time_of_tick(rate, snapshot->tick), &stamp)) return;
     legato_tick_pacer_observe(net->pacer, now, snapshot->report);
-    legato_predictor_reconcile(net->player, snapshot->tick, &snapshot->entities[PLAYER]);
+    const legato_correction correction =
+        legato_predictor_reconcile(net->player, snapshot->tick, &snapshot->entities[PLAYER]);
+    int64_t acknowledged = 0;
+    CHECK(correction.outcome > LEGATO_REPLACED ||
+          (legato_predictor_get_acknowledged(net->player, &acknowledged) && acknowledged == snapshot->tick));
     for (legato_id id = PLATFORM; id < ENTITY_COUNT; ++id) {
         if (!snapshot->present[id]) continue;
         legato_scene_push(net->scene, stamp, id, &snapshot->entities[id], NULL);
@@ -150,7 +154,7 @@ static void client_frame(void* opened, legato_local_time now, Command command, F
     }
     const legato_changes changes = legato_scene_get_changes(net->scene);
     for (size_t i = 0; i < changes.count; ++i) ++*(changes.items[i].despawn ? &frame->despawns : &frame->spawns);
-    const legato_events events = legato_scene_get_events(net->scene);
+    const legato_timed_events events = legato_scene_get_events(net->scene);
     for (size_t i = 0; i < events.count; ++i) frame->sounds += *(const int32_t*)events.items[i].data;
     if (legato_recording_sample(net->demo, RIDER, time.time - 500 * MS, &drawn))
         frame->replayed_rider = *(const Entity*)drawn.state;

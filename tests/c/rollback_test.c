@@ -38,9 +38,9 @@ static void close_machine(Machine* machine) {
 }
 
 /// Every tenth tick makes a sound. `match` is null where no checksums are asked for.
-static void follow(Machine* machine, const legato_plan* plan, legato_rollback* match) {
+static void follow(Machine* machine, const legato_rollback_plan* plan, legato_rollback* match) {
     for (size_t i = 0; i < plan->step_count; ++i) {
-        const legato_step* step = &plan->steps[i];
+        const legato_rollback_step* step = &plan->steps[i];
         if (step->load != LEGATO_UNSET) machine->world = machine->saved[step->load];
         if (step->run) run_tick(&machine->world, step->inputs);
         if (step->save != LEGATO_UNSET) machine->saved[step->save] = machine->world;
@@ -52,7 +52,7 @@ static void follow(Machine* machine, const legato_plan* plan, legato_rollback* m
             legato_predicted_scene_push(machine->present, step->tick, player, &dot);
         }
     }
-    const legato_due_events due = legato_tick_events_advance(machine->sounds, plan);
+    const legato_due_tick_events due = legato_tick_events_advance(machine->sounds, plan);
     for (size_t i = 0; i < due.count; ++i) {
         CHECK(!due.items[i].undone && *(const int64_t*)due.items[i].data == due.items[i].tick);
         ++machine->played;
@@ -105,7 +105,7 @@ void test_peers(void) {
             const int32_t input = frame < 200 ? frame / 7 % 3 + (int32_t)peer : 0;
             CHECK(legato_rollback_hold(matches[peer], peer, &input) == LEGATO_REPLACED);
             CHECK(legato_rollback_hold(matches[peer], 1 - peer, &input) == LEGATO_INVALID);
-            const legato_plan plan = legato_rollback_advance(matches[peer], now);
+            const legato_rollback_plan plan = legato_rollback_advance(matches[peer], now);
             follow(&machines[peer], &plan, matches[peer]);
             CHECK(legato_predicted_scene_advance(machines[peer].present, &plan, NULL, NULL));
             if (frame % 4 != 0) continue; // Three packets in four are lost.
@@ -115,7 +115,7 @@ void test_peers(void) {
         }
         legato_spectator_push(spectator,
                               legato_rollback_get_confirmed_inputs(matches[0], legato_spectator_get_wanted(spectator)));
-        const legato_plan plan = legato_spectator_advance(spectator, now);
+        const legato_rollback_plan plan = legato_spectator_advance(spectator, now);
         follow(&machines[2], &plan, NULL);
     }
     const legato_rollback_stats stats = legato_rollback_get_stats(matches[0]);
@@ -132,7 +132,7 @@ void test_peers(void) {
     legato_admission admission;
     for (int frame = 500; !legato_rollback_admit(matches[0], 1, 30, &admission); ++frame) {
         CHECK(frame < 600);
-        const legato_plan plan = legato_rollback_advance(matches[0], frame * LEGATO_SECOND / 60);
+        const legato_rollback_plan plan = legato_rollback_advance(matches[0], frame * LEGATO_SECOND / 60);
         follow(&machines[0], &plan, matches[0]);
     }
     legato_rollback_reset(matches[1]);
@@ -187,7 +187,7 @@ void test_predicted_world(void) {
                                   .elapsed = LEGATO_SECOND / 60,
                                   .known = true,
                                   .jumped = tick == 1};
-        const legato_plan plan = legato_world_predictor_advance(predictor, &pace);
+        const legato_rollback_plan plan = legato_world_predictor_advance(predictor, &pace);
         follow(&client, &plan, NULL);
         CHECK(legato_predicted_scene_advance(client.present, &plan, scene, &time));
     }
@@ -202,4 +202,26 @@ void test_predicted_world(void) {
     legato_world_predictor_destroy(predictor);
     close_machine(&client);
     CHECK(heap.bytes == 0);
+}
+
+/// The client predicted two sounds. The server's snapshot has one of them, and another that the client missed.
+void test_server_events(void) {
+    legato_tick_events_options options = legato_default_tick_events_options();
+    options.event_size = 1;
+    legato_tick_events* sounds = legato_tick_events_create(&options, NULL);
+    for (int64_t tick = 1; tick <= 12; ++tick) {
+        legato_tick_events_begin_tick(sounds, tick);
+        if (tick == 3) CHECK(legato_tick_events_push(sounds, tick, 1, "a", false) == LEGATO_ADDED);
+        if (tick == 5) CHECK(legato_tick_events_push(sounds, tick, 2, "b", false) == LEGATO_ADDED);
+    }
+    CHECK(legato_tick_events_advance_without_plan(sounds, NULL).count == 2);
+
+    legato_tick_events_begin_snapshot(sounds, 1, 9);
+    legato_tick_events_push(sounds, 3, 1, "a", false);
+    legato_tick_events_push(sounds, 6, 3, "c", false);
+    const legato_rollback_plan plan = {.first_tick = 10, .tick_count = 4, .confirmed = 9};
+    const legato_due_tick_events due = legato_tick_events_advance(sounds, &plan);
+    CHECK(due.count == 2 && due.items[0].undone && *(const char*)due.items[0].data == 'b');
+    CHECK(!due.items[1].undone && due.items[1].late && due.items[1].key == 3 && due.items[1].age == 7);
+    legato_tick_events_destroy(sounds);
 }

@@ -51,7 +51,7 @@ TEST(CarBall, NoStallMakesAFrameRunMoreThanTheCap) {
     BotClient player;
     rehearse(player, {.delay = 40ms, .stall_every = 3s, .stall = 2s}, 30s);
     EXPECT_GT(player.client.predictor.stats().stalls, 0U);
-    EXPECT_LE(player.work.most_steps, player.client.predictor.options().max_replay);
+    EXPECT_LE(player.work.most_steps, player.client.predictor.options().window);
 }
 
 TEST(CarBall, RefusesPacketsThatAreCutPaddedOrWild) {

@@ -64,7 +64,7 @@ RollbackPlan<Pad> Machine::frame(LocalTime now) {
 RollbackPlan<Pad> Machine::step(Pad pad) {
     for (std::size_t player = 0; player < match.options().players; ++player)
         if (match.options().owners[player] == match.options().self) match.hold(player, pad);
-    return frame(std::max(match.next_tick(), clock));
+    return frame(std::max(match.next_tick_time(), clock));
 }
 
 PeerPacket Machine::packet_for(std::size_t peer) const {

@@ -218,7 +218,7 @@ TEST(Peers, TheSyncTestNamesTheFirstTickThatChanges) {
 
     std::uint64_t unsaved = 0; // State that the game forgot to save.
     for (int i = 0; i < 10; ++i)
-        for (const auto& step : a.match.advance(a.match.next_tick()).steps)
+        for (const auto& step : a.match.advance(a.match.next_tick_time()).steps)
             a.match.push_checksum(step.tick, step.tick < 28   ? a.history[step.tick].sum
                                              : step.tick < 31 ? 0
                                                               : ++unsaved);
@@ -305,13 +305,13 @@ struct Stick {
 TEST(Peers, PaddingIsNoWrongGuessButTheSignOfZeroIs) {
     Rollback<Stick> match;
     std::array<Stick, 1> stick{};
-    for (int i = 0; i < 3; ++i) (void)match.advance(match.next_tick());
+    for (int i = 0; i < 3; ++i) (void)match.advance(match.next_tick_time());
     std::as_writable_bytes(std::span{stick})[1] = std::byte{0x55};
     match.push(1, 1, stick);
-    EXPECT_EQ(match.advance(match.next_tick()).replayed, 0);
+    EXPECT_EQ(match.advance(match.next_tick_time()).replayed, 0);
     stick[0].x = std::copysign(0.0F, -1.0F);
     match.push(1, 2, stick);
-    EXPECT_EQ(match.advance(match.next_tick()).replayed, 3);
+    EXPECT_EQ(match.advance(match.next_tick_time()).replayed, 3);
 }
 
 TEST(Peers, NoFrameAllocates) {

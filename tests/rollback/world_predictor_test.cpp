@@ -108,7 +108,7 @@ TEST(WorldPredictor, SavesOnlyTheTicksThatSnapshotsAreOf) {
 }
 
 TEST(WorldPredictor, StopsAtTheCapAndNeverIgnoresASnapshot) {
-    Tally game{{.max_replay = 8}};
+    Tally game{{.window = 8}};
     game.run_to(8);
     for (std::int64_t tick = 9; tick <= 500; ++tick) {
         const auto plan = game.frame(tick, tick, 2);
@@ -214,7 +214,7 @@ TEST(WorldPredictor, RefusesAfterAMoveUntilItIsReset) {
 // NOLINTEND(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
 
 TEST(WorldPredictorDeathTest, RefusesAnIntervalOverTheCap) {
-    EXPECT_DEATH((WorldPredictor<int>{{.max_replay = 2, .snapshot_interval = 3}}), "snapshot_interval must be");
+    EXPECT_DEATH((WorldPredictor<int>{{.window = 2, .snapshot_interval = 3}}), "snapshot_interval must be");
 }
 
 } // namespace

@@ -43,7 +43,7 @@ struct YardClient {
     static constexpr std::int64_t cap = 24;
 
     explicit YardClient(std::int64_t interval)
-        : predictor{{.players = 2, .max_replay = cap, .snapshot_interval = interval}} {}
+        : predictor{{.players = 2, .window = cap, .snapshot_interval = interval}} {}
 
     void receive(LocalTime now, const YardSnapshot& snapshot) {
         pacer.observe(now, snapshot.report);

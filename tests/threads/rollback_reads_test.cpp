@@ -17,7 +17,7 @@ TEST(ConstReads, RollbackAndSpectator) {
     Spectator<int> spectator;
     match.push(1, 1, std::vector<int>(25, 7));
     for (int frame = 0; frame < 30; ++frame) {
-        const LocalTime now = match.next_tick();
+        const LocalTime now = match.next_tick_time();
         match.hold(0, frame);
         for (const auto& step : match.advance(now).steps)
             if (step.checksum) match.push_checksum(step.tick, 1);
@@ -34,7 +34,7 @@ TEST(ConstReads, RollbackAndSpectator) {
                           match.peer(1),
                           match.silence(1),
                           match.confirmed_state().slot,
-                          match.next_tick(),
+                          match.next_tick_time(),
                           spectator.wanted(),
                           spectator.stats().ticks};
     });

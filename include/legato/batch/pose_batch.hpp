@@ -86,7 +86,7 @@ struct PoseBatchStats {
 /// All memory is taken at construction. Any number of threads may sample at once, while none pushes.
 class PoseBatch {
 public:
-    /// With the default options.
+    /// Uses the default options.
     PoseBatch() : PoseBatch{PoseBatchOptions{}} {}
     /// Takes all its memory from `memory`.
     explicit PoseBatch(const PoseBatchOptions& options,
@@ -99,9 +99,8 @@ public:
     Outcome push(Stamp stamp, ConstPoseSpan poses, const BatchPush& details = {});
 
     /// The entity in `slot` vanishes when render time reaches `stamp`. A pose with a later stamp starts a new one.
-    /// A stamp that no snapshot has takes one of the `capacity` places, and all those past the newest snapshot share
-    /// one. A stamp that is too old for that ends the entity at the next one that is kept, unless it has been sent
-    /// since.
+    /// If no snapshot has this stamp, it uses up one of the `capacity` stamps. All such stamps past the newest snapshot
+    /// share one. If it is too old to be kept, the entity ends at the oldest stamp, unless it has been sent since.
     Outcome despawn(Stamp stamp, std::size_t slot);
 
     /// Once a frame, after the frame's pushes, with the clock's answer. It follows the clock as a Scene does: a time

@@ -15,7 +15,7 @@ struct Drawn : Sample<State> {
     GameTime time{};       ///< The instant that it shows. A delay group puts this behind the clock's.
     GameTime spawned{};    ///< When this life began. It tells apart the lives of a reused id.
     bool orphaned = false; ///< Its parent is missing, or its chain of parents is a cycle or too long.
-    bool at_rest = false;  ///< It, or a parent of it, was read from a snapshot in which it rests. A Sight needs this.
+    bool at_rest = false;  ///< It or a parent stood still in one of the two snapshots. A Sight needs this.
 };
 
 /// Which end of a life a Change is.

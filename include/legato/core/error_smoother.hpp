@@ -45,7 +45,7 @@ public:
     /// Ends the ease at once: for a teleport, a respawn or a new level.
     void reset() noexcept { glide_.reset(); }
 
-    /// As they are in force.
+    /// The options in force.
     [[nodiscard]] const SmoothingOptions& options() const noexcept { return options_; }
     /// Ends the ease and takes new options. Options that are not `valid()` are `invalid`, and change nothing.
     Outcome set_options(const SmoothingOptions& options) {

@@ -48,10 +48,10 @@ struct RenderTime {
     /// The clock has seen a packet stamped at or after this time. An entity that has no state this new is not waiting
     /// for the network: it is sent more rarely. Comparisons leave this out.
     bool buffered = false;
-    /// How long the clock has stood still in this epoch, all told, for want of snapshots or in a pause. Views go on
-    /// by it: eases end, and delay groups play out what has arrived. Comparisons leave this out.
+    /// The total time for which the clock has stood still in this epoch, in stalls and pauses. Meanwhile, views use it
+    /// to finish their eases and to play out their delay groups. Comparisons leave this out.
     Duration waited{};
-    /// For the views, from a clock that was given a Foresight. Comparisons leave this out.
+    /// Internal: what a clock that was given a Foresight tells its views. Comparisons leave this out.
     detail::Outlook outlook{};
 
     constexpr RenderTime() noexcept = default;

@@ -78,7 +78,7 @@ public:
     /// Counters since construction or reset().
     [[nodiscard]] FrameStableClockStats stats() const noexcept { return stats_; }
 
-    /// As they are in force.
+    /// The options in force.
     [[nodiscard]] const FrameStableClockOptions& options() const noexcept { return options_; }
     /// Takes effect at the next step. Time and direction stay. A step or a budget that is not above zero is `invalid`.
     Outcome set_options(const FrameStableClockOptions& options) noexcept;

@@ -19,9 +19,10 @@ struct RecordingOptions {
     std::size_t max_snapshots = 16'000'000;
     /// Events in what is kept.
     std::size_t max_events = 65'536;
-    /// As the scene has it, if that uses `ReadMode::extrapolate`. Zero holds.
+    /// Give it the Scene's value if that uses `ReadMode::extrapolate`. At zero, an entity holds at its newest snapshot.
     Duration max_extrapolation{};
-    /// An orphan stays where it last was in the world, as in a Scene. Without this its pose is left relative.
+    /// A rider whose parent is missing stays where it last was in the world, as in a Scene. Without this its pose is
+    /// left relative to that parent.
     bool place_orphans = false;
 };
 

@@ -48,9 +48,9 @@ struct HeldStep {
 template <class State, class Input, auto Move, class Context = NoContext, const auto& Rules = rules_of<State>>
 class HeldInputPredictor {
 public:
-    /// With the default options.
+    /// Uses the default options.
     HeldInputPredictor() : HeldInputPredictor{HeldInputPredictorOptions{}} {}
-    /// Takes all its memory now.
+    /// Takes all its memory from `memory`, at once.
     explicit HeldInputPredictor(const HeldInputPredictorOptions& options,
                                 std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : options_{options}, log_{options.capacity, memory} {

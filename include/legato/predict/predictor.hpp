@@ -59,9 +59,9 @@ class Predictor {
     static_assert(!std::is_same_v<Input, bool>, "legato: inputs are given as a span, so wrap a bool in a struct");
 
 public:
-    /// With the default options.
+    /// Uses the default options.
     Predictor() : Predictor{PredictorOptions{}} {}
-    /// Takes all its memory now.
+    /// Takes all its memory from `memory`, at once.
     explicit Predictor(const PredictorOptions& options,
                        std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : smoothing_{detail::checked_smoothing(options.smoothing, detail::measurable<State, Rules>)},

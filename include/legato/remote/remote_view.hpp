@@ -17,7 +17,7 @@ template <class State, const auto& Rules = rules_of<State>>
 class RemoteView {
 public:
     RemoteView() : RemoteView{RemoteViewOptions{}} {}
-    /// Takes all its memory now.
+    /// Takes all its memory from `memory`, at once.
     explicit RemoteView(const RemoteViewOptions& options,
                         std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : history_{{.capacity = options.capacity}, memory}, glide_(options.smoothing ? 1 : 0, memory), bridge_{memory},

@@ -14,7 +14,7 @@ namespace legato {
 struct RemoteViewOptions {
     /// Snapshots kept, at least 2. Too few for the delay, and reads come back `clamped`.
     std::size_t capacity = default_capacity;
-    /// For reads that name no mode.
+    /// The mode of `sample` and `advance`, unless the call gives another.
     ReadMode mode = ReadMode::hold;
     /// How far `ReadMode::extrapolate` runs past the newest snapshot before it stands still.
     /// Longer hides longer stalls, and runs further through walls.
@@ -30,7 +30,7 @@ struct RemoteViewOptions {
 struct RemoteViewStats {
     std::uint64_t frames = 0;       ///< Calls of `advance` that gave a state. The next three are among them.
     std::uint64_t extrapolated = 0; ///< Past the newest snapshot, and moving.
-    std::uint64_t held = 0;         ///< Standing still for want of a snapshot to move toward.
+    std::uint64_t held = 0;         ///< Standing still, since no newer snapshot had come.
     std::uint64_t clamped = 0;      ///< Drawn at the oldest snapshot: raise `capacity`.
 
     std::uint64_t reordered = 0; ///< Pushes taken after something newer.

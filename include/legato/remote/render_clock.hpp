@@ -69,18 +69,19 @@ public:
     std::optional<RenderTime> advance(LocalTime now) noexcept;
 
     /// The same for views that bridge: `clock.advance(now, scene.foresight())`. The clock then runs past the newest
-    /// snapshot, and `smoothness` is the price of a wrong guess. Where guesses are good, the delay falls toward zero.
+    /// snapshot. A higher `smoothness` adds delay to avoid wrong guesses. Where guesses are good, the delay falls
+    /// toward zero.
     std::optional<RenderTime> advance(LocalTime now, const Foresight& foresight) noexcept;
 
     /// Tells the clock that from `now` on, the server runs at `speed` times real time: 0.25 for slow motion, 0 for a
-    /// pause. Untold, the clock follows within about a second. The same speed may be told again with every packet.
-    /// One that is neither 0 nor from 0.001 to 16 is `invalid`.
+    /// pause. Without this call, the clock follows within about a second. The same speed may be told again with every
+    /// packet. One that is neither 0 nor from 0.001 to 16 is `invalid`.
     Outcome set_server_speed(LocalTime now, double speed) noexcept;
 
     /// The delay, the state of the link and the counters, for a net graph.
     [[nodiscard]] RenderClockStats stats() const noexcept;
 
-    /// As they are in force.
+    /// The options in force.
     [[nodiscard]] const RenderClockOptions& options() const noexcept { return options_; }
     /// Keeps what the clock has learnt. It slows down to reach a longer delay, and never steps back.
     void set_options(const RenderClockOptions& options) noexcept { options_ = options; }

@@ -45,13 +45,13 @@ struct RollbackStep {
     bool checksum = false;                 ///< Hand in a checksum of the world.
     bool replay = false;                   ///< This tick has been run before.
     std::span<const Input> inputs{};       ///< One for each player, if `run`.
-    std::span<const InputStatus> status{}; ///< Of each input.
+    std::span<const InputStatus> status{}; ///< Where each of those inputs came from.
 };
 
 /// What one frame must do. It is valid until the next `advance`. Take every step, in order, before any other call.
 template <class Input>
 struct RollbackPlan {
-    /// Their ticks rise, and only the first may load.
+    /// The steps, in rising order of tick. Only the first may load a saved state.
     std::span<const RollbackStep<Input>> steps{};
     /// The ticks that the steps run, replays too. `ticks.last()` is the world's tick afterwards, even if none is run.
     TickRange ticks{};

@@ -7,8 +7,9 @@
 namespace legato {
 
 /// Draws the entities of a world that rolls back, with a server or between peers. Each is drawn between its last two
-/// ticks, and glides by itself when a replay moves it. With a Scene beside it, it draws that one's entities too, each
-/// once, and moves them between the present and the Scene's time. It allocates only when it is made.
+/// ticks, and glides by itself when a replay moves it. If it is given a Scene, it also draws the Scene's entities. An
+/// entity that is in both is drawn once, and changes smoothly between the predicted present and the Scene's delayed
+/// time. It allocates only when it is made.
 ///
 ///     for (const auto& [id, body] : world.bodies) present.push(step.tick, id, body); // After every step.
 ///     present.advance(plan);                                                         // Once a frame.
@@ -18,9 +19,9 @@ class PredictedScene {
     static_assert(detail::IsRule<detail::RuleType<State, Rules>>);
 
 public:
-    /// With the default options.
+    /// Uses the default options.
     PredictedScene() : PredictedScene{PredictedSceneOptions{}} {}
-    /// Takes all its memory now.
+    /// Takes all its memory from `memory`, at once.
     explicit PredictedScene(const PredictedSceneOptions& options,
                             std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : options_{options}, memory_{memory}, stage_{options, memory} {}
@@ -39,8 +40,9 @@ public:
         return stage_.moved_from() ? Outcome::full : stage_.link(key, server_id);
     }
 
-    /// With false, the entity is drawn in the Scene's time even while it is pushed. One that is on screen runs slow
-    /// until it is there, and then fast if it is called back. It keeps its speed if the pushes stop at once.
+    /// With false, the entity is drawn at the Scene's time even while it is pushed. If it is on screen, it runs slow
+    /// until it has fallen back to that time. With true again, it runs fast until it is back in the present. The game
+    /// may stop pushing it right after false: it does not stand still on the way.
     Outcome set_predicted(const Id& id, bool predicted) {
         return stage_.moved_from() ? Outcome::full : stage_.set_predicted(id, predicted);
     }
@@ -96,7 +98,7 @@ public:
     /// The despawns of the last frame, and then its spawns. Valid until the next `advance`.
     [[nodiscard]] std::span<const PredictedChange<Id, State>> changes() const noexcept { return stage_.changes(); }
 
-    /// As it was made with, but for `set_smoothing`.
+    /// The options in force.
     [[nodiscard]] const PredictedSceneOptions& options() const noexcept { return options_; }
     /// Figures for a net graph.
     [[nodiscard]] PredictedSceneStats stats() const noexcept { return stage_.stats(); }

@@ -10,7 +10,7 @@ namespace legato {
 
 /// Settings of a PredictedScene.
 struct PredictedSceneOptions {
-    /// The simulation's. A Scene beside it must stamp the state after tick n with `rate.time_of(n)`.
+    /// The simulation's tick rate. A Scene beside it must stamp the state after tick n with `rate.time_of(n)`.
     TickRate rate{60};
     /// Entities known at once, counting those of a Scene beside it, and those that ended in the last `capacity` ticks.
     std::size_t max_entities = 512;
@@ -19,7 +19,7 @@ struct PredictedSceneOptions {
     /// How an entity glides when a replay moves it. The snap distance applies to each entity by itself.
     SmoothingOptions smoothing{};
     /// How much slower or faster an entity runs while it changes between the present and a Scene's time, above 0 and
-    /// at most 1. At 0.25 the change takes four times the gap. More is sooner, and shows more.
+    /// at most 1. At 0.25 the change takes four times the gap. A higher value is quicker, but easier to notice.
     double slew = 0.25;
 };
 

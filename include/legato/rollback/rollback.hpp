@@ -21,9 +21,9 @@ public:
     /// The game's guess of a player's input, `age` ticks after the last one known.
     using Guess = Input (*)(const Input& last, std::int64_t age);
 
-    /// Peer 0 of two.
+    /// Uses the default options: this machine is peer 0 of two.
     Rollback() : Rollback{RollbackOptions{}} {}
-    /// Takes all its memory now.
+    /// Takes all its memory from `memory`, at once.
     explicit Rollback(const RollbackOptions& options,
                       std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : match_{options, {detail::bytes_of(Input{}), detail::equivalent_inputs<Input>}, memory}, steps_{memory} {
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] RollbackPlan<Input> advance(LocalTime now) { return detail::typed(match_.advance(now), steps_); }
     /// The answer to a step that asks for a checksum. A tick that was not asked for is `invalid`.
     Outcome push_checksum(std::int64_t tick, std::uint64_t sum) noexcept { return match_.push_checksum(tick, sum); }
-    /// The first mismatch of checksums, once.
+    /// The first mismatch of checksums, if there is one. It is given only once.
     [[nodiscard]] std::optional<Desync> take_desync() noexcept { return match_.take_desync(); }
 
     /// Inputs from the network: `inputs[i]` is for `first_tick + i`. They may be lost, repeated or reordered.
@@ -58,7 +58,7 @@ public:
         const auto [first_tick, inputs] = match_.pending(player, peer);
         return {first_tick, detail::view_as<Input>(inputs)};
     }
-    /// To send to `peer` in every packet, in a stall too.
+    /// The report to send to `peer` in every packet, also during a stall.
     [[nodiscard]] RollbackReport report(std::size_t peer) const noexcept { return match_.report(peer); }
 
     /// Raising a local player's delay repeats its last input, and lowering it drops some. A sent input never changes.
@@ -66,9 +66,10 @@ public:
     Outcome set_input_delay(std::size_t player, std::int64_t ticks) noexcept {
         return match_.set_input_delay(player, ticks);
     }
-    /// Of a local player, in ticks.
+    /// The input delay of a local player, in ticks.
     [[nodiscard]] std::int64_t input_delay(std::size_t player) const noexcept { return match_.input_delay(player); }
-    /// Null, as at first, repeats the last input. Peers need not guess alike.
+    /// Sets how a missing input is guessed. By default, and with null, the last one repeats. It may differ between
+    /// peers.
     void set_guess(Guess guess) noexcept {
         match_.set_guess({guess != nullptr ? call_guess : nullptr, reinterpret_cast<void (*)()>(guess)});
     }
@@ -84,11 +85,11 @@ public:
     /// The peer that can `admit`: the lowest one that is playing.
     [[nodiscard]] std::size_t host() const noexcept { return match_.host(); }
     /// On the host, lets an absent peer in. Its players enter `ticks_ahead` from now, up to a quarter of `capacity`,
-    /// and the match stalls there if it is not ready. Nothing while a departure is unconfirmed: ask again next frame.
+    /// and the match stalls there if it is not ready. It gives nothing while a peer is leaving: ask again next frame.
     [[nodiscard]] std::optional<Admission> admit(std::size_t peer, std::int64_t ticks_ahead = 60) noexcept {
         return match_.admit(peer, ticks_ahead);
     }
-    /// On the joiner. If this is accepted, load the world that came with it. The next frames catch up from there.
+    /// Call it on the peer that joins. If it is accepted, load the world that came with it. The next frames catch up.
     /// The same again is a `duplicate`, an earlier one is `stale`, and one for another peer is `invalid`.
     Outcome join(const Admission& admission) noexcept { return match_.join(admission); }
 
@@ -109,8 +110,8 @@ public:
     /// Every input up to this tick is known and has been run.
     [[nodiscard]] std::int64_t confirmed() const noexcept { return match_.confirmed(); }
     /// When the next tick is due. A game that paces its own frames starts the next one then, and gets one tick in each.
-    [[nodiscard]] LocalTime next_tick() const noexcept { return match_.next_tick(); }
-    /// As they are in force.
+    [[nodiscard]] LocalTime next_tick_time() const noexcept { return match_.next_tick_time(); }
+    /// The options in force.
     [[nodiscard]] const RollbackOptions& options() const noexcept { return match_.options(); }
     /// Counters since the start.
     [[nodiscard]] RollbackStats stats() const noexcept { return match_.stats(); }

@@ -12,12 +12,12 @@ namespace legato {
 inline constexpr std::size_t max_rollback_peers = 8;
 /// Players in one match, on any of its machines.
 inline constexpr std::size_t max_rollback_players = 32;
-/// In ticks.
+/// The greatest input delay, in ticks.
 inline constexpr std::int64_t max_input_delay = 60;
 
 /// Settings of a Rollback. All peers must use the same, but for `self`, `input_delay` and `sparse_saving`.
 struct RollbackOptions {
-    /// From 1 to 32, with those who may join later.
+    /// The number of players, from 1 to 32. Count those who may join later too.
     std::size_t players = 2;
     /// This machine's peer number, from 0 to 7. It must own a player.
     std::size_t self = 0;
@@ -32,7 +32,7 @@ struct RollbackOptions {
     /// The peers that are not there at the start. See `Rollback::admit`.
     std::array<bool, max_rollback_peers> joins_later{};
     TickRate rate{60};           ///< Ticks in a second.
-    std::int64_t first_tick = 1; ///< The first that is run. Within 2^60 of zero.
+    std::int64_t first_tick = 1; ///< The first tick that is run. Within 2^60 of zero.
     /// Keep one saved state, a confirmed one, and replay further. For a world that costs more to save than to run.
     bool sparse_saving = false;
     /// Peers compare the checksums of the ticks that are multiples of this. 0 asks for none.
@@ -48,7 +48,7 @@ struct RollbackOptions {
 
 /// Counters of a Rollback, for a net graph.
 struct RollbackStats {
-    std::uint64_t ticks = 0;     ///< Run for the first time.
+    std::uint64_t ticks = 0;     ///< Ticks that were run for the first time.
     std::uint64_t rollbacks = 0; ///< Frames that loaded a saved state.
     std::uint64_t replayed = 0;  ///< Ticks that they ran again.
     std::uint64_t stalls = 0;    ///< Frames in which a tick had to wait.
@@ -62,9 +62,9 @@ struct RollbackStats {
 /// Two checksums of one tick that differ.
 struct Desync {
     std::int64_t tick = 0;    ///< The first that was seen to differ.
-    std::size_t peer = 0;     ///< With whom. In a sync test, this machine.
-    std::uint64_t ours = 0;   ///< In a sync test, of the first run.
-    std::uint64_t theirs = 0; ///< In a sync test, of the replay.
+    std::size_t peer = 0;     ///< The peer whose checksum differs. In a sync test, this machine.
+    std::uint64_t ours = 0;   ///< Our checksum. In a sync test, that of the first run.
+    std::uint64_t theirs = 0; ///< The peer's. In a sync test, that of the replay.
 
     friend constexpr bool operator==(const Desync&, const Desync&) = default;
 };

@@ -9,7 +9,7 @@ namespace legato {
 
 /// Whether a peer is in the match.
 enum class PeerStatus : std::uint8_t {
-    playing, ///< Or admitted, and about to.
+    playing, ///< It is playing, or has been admitted and is about to.
     leaving, ///< It is gone, and the others are agreeing on its last tick.
     absent,  ///< It has left, or has never joined.
 };
@@ -29,23 +29,23 @@ struct PeerState {
     PeerStatus status = PeerStatus::absent; ///< Whether it is in the match.
     std::uint32_t joins = 0;                ///< How often it has entered. If 0, the rest need not be sent.
     std::int64_t first_tick = 0;            ///< When it last entered.
-    std::int64_t last_tick = 0;             ///< All its inputs up to here have arrived. Once it is absent, its last.
+    std::int64_t last_tick = 0; ///< Its inputs up to here have arrived. If it is absent, this was its last tick.
 
     friend constexpr bool operator==(const PeerState&, const PeerState&) = default;
 };
 
 /// The game's checksum of the world after a tick.
 struct TickChecksum {
-    std::int64_t tick = 0; ///< A confirmed one.
+    std::int64_t tick = 0; ///< A confirmed tick.
     std::uint64_t sum = 0; ///< As the game gave it.
 
     friend constexpr bool operator==(const TickChecksum&, const TickChecksum&) = default;
 };
 
-/// Goes in every packet. Reports may be lost, repeated or reordered.
+/// What a peer sends in every packet, besides inputs. Reports may be lost, repeated or reordered.
 struct RollbackReport {
-    std::int64_t tick = 0; ///< The sender's newest.
-    float lead = 0;        ///< The mean of its tick less the receiver's newest input. 1/100 tick is fine enough.
+    std::int64_t tick = 0; ///< The sender's newest tick.
+    float lead = 0;        ///< Its mean lead in ticks over the receiver's newest input. Send it to 1/100 tick.
     std::array<PeerState, max_rollback_peers> peers{}; ///< Acknowledgements, leavers and joiners.
     std::array<TickChecksum, 4> checksums{};           ///< The newest first. Sending fewer is fine.
     std::uint8_t checksum_count = 0;                   ///< How many of those are set.
@@ -68,7 +68,7 @@ struct Admission {
 /// Every player's final inputs for a run of ticks: all that a spectator or a replay needs.
 template <class Input>
 struct ConfirmedInputs {
-    std::int64_t first_tick = 0;           ///< Of the first inputs.
+    std::int64_t first_tick = 0;           ///< The tick of the first inputs.
     std::span<const Input> inputs{};       ///< Tick by tick, and in each tick one for each player.
     std::span<const InputStatus> status{}; ///< Of each input: `known` or `absent`.
 };

@@ -15,9 +15,9 @@ class Spectator {
     static_assert(detail::check_input<Input>());
 
 public:
-    /// Of two players, from tick 1.
+    /// Uses the default options: two players, from tick 1.
     Spectator() : Spectator{SpectatorOptions{}} {}
-    /// Takes all its memory now.
+    /// Takes all its memory from `memory`, at once.
     explicit Spectator(const SpectatorOptions& options,
                        std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : feed_{options, sizeof(Input), memory}, steps_{memory} {
@@ -29,14 +29,14 @@ public:
     Outcome push(const ConfirmedInputs<Input>& confirmed) noexcept {
         return feed_.push({confirmed.first_tick, std::as_bytes(confirmed.inputs), confirmed.status});
     }
-    /// Once a frame.
+    /// Call it once a frame, and take the steps of the plan.
     [[nodiscard]] RollbackPlan<Input> advance(LocalTime now) { return detail::typed(feed_.advance(now), steps_); }
 
     /// The first tick that it lacks. Send this to the peer that feeds it.
     [[nodiscard]] std::int64_t wanted() const noexcept { return feed_.wanted(); }
     /// The newest tick that has run.
     [[nodiscard]] std::int64_t tick() const noexcept { return feed_.tick(); }
-    /// As it was made with.
+    /// The options that it was made with.
     [[nodiscard]] const SpectatorOptions& options() const noexcept { return feed_.options(); }
     /// Counters since the start.
     [[nodiscard]] SpectatorStats stats() const noexcept { return feed_.stats(); }

@@ -22,7 +22,7 @@ struct SpectatorOptions {
 
 /// Counters of a Spectator.
 struct SpectatorStats {
-    std::uint64_t ticks = 0;   ///< Run.
+    std::uint64_t ticks = 0;   ///< Ticks that were run.
     std::uint64_t stalls = 0;  ///< Frames in which a tick had to wait.
     std::uint64_t refused = 0; ///< Pushes that were `invalid` or `premature`.
 };

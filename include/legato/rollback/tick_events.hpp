@@ -11,7 +11,7 @@ namespace legato {
 /// An effect to start, or to stop if it is `undone`.
 template <class Event>
 struct TickEvent {
-    Event event;           ///< If it is undone, as it was played.
+    Event event;           ///< The game's own data. If it is undone, the data that was played.
     std::uint64_t key = 0; ///< As it was pushed.
     std::int64_t tick = 0; ///< When it happened.
     std::int64_t age = 0;  ///< Ticks since then. Start a sound this far in, or skip it.
@@ -27,9 +27,9 @@ struct TickEvent {
 template <class Event>
 class TickEvents {
 public:
-    /// With the default options.
+    /// Uses the default options.
     TickEvents() : TickEvents{TickEventsOptions{}} {}
-    /// Takes all its memory now.
+    /// Takes all its memory from `memory`, at once.
     explicit TickEvents(const TickEventsOptions& options,
                         std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : ledger_{options, memory}, cells_(ledger_.cell_count(), memory), due_{memory} {
@@ -46,8 +46,9 @@ public:
         return outcome;
     }
 
-    /// With a server: the pushes that follow are all of its events in `ticks`, which end at a snapshot's. Those ticks
-    /// are not run again, so only this can undo what was wrongly predicted in them. Snapshots may repeat ticks.
+    /// Call it when a snapshot lists the server's events of `ticks`, and then push those events. Any other event that
+    /// was predicted in these ticks is undone, which no replay could do, since they are not run again. The last of
+    /// `ticks` is the snapshot's tick. Several snapshots may list the same ticks.
     void begin_snapshot(TickRange ticks) { ledger_.begin_snapshot(ticks); }
 
     /// Once a frame, after its ticks have run. `ticks` are all of those, replays too.
@@ -70,7 +71,7 @@ public:
 
     /// What the last `advance` found: first what is undone, then what to play, each in the order of its ticks.
     [[nodiscard]] std::span<const TickEvent<Event>> events() const noexcept { return due_; }
-    /// As it was made with.
+    /// The options that it was made with.
     [[nodiscard]] const TickEventsOptions& options() const noexcept { return ledger_.options(); }
     /// Counters since the start.
     [[nodiscard]] TickEventsStats stats() const noexcept { return ledger_.stats(); }

@@ -29,7 +29,7 @@ enum class EventTiming : std::uint8_t {
 
 /// Counters of TickEvents.
 struct TickEventsStats {
-    std::uint64_t played = 0; ///< The late ones too.
+    std::uint64_t played = 0; ///< Events that were played, the late ones too.
     std::uint64_t late = 0;   ///< First seen in a replay.
     std::uint64_t undone = 0; ///< Played, and then taken back.
     std::uint64_t full = 0;   ///< Refused, since `max_events` were kept.

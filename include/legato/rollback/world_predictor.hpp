@@ -29,9 +29,9 @@ public:
     /// Makes up the input of a tick that is `age` ticks after the last one known, which had `last`.
     using Guess = Input (*)(const Input& last, std::int64_t age);
 
-    /// With the default options.
+    /// Uses the default options.
     WorldPredictor() : WorldPredictor{WorldPredictorOptions{}} {}
-    /// Takes all its memory now.
+    /// Takes all its memory from `memory`, at once.
     explicit WorldPredictor(const WorldPredictorOptions& options,
                             std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : planner_{options, memory}, players_{memory}, used_{memory}, status_{memory}, steps_{memory} {
@@ -42,8 +42,8 @@ public:
     [[nodiscard]] std::size_t slot_count() const noexcept { return planner_.slot_count(); }
 
     /// A snapshot has come of the server's world after `tick`. Write it into the saved world in the slot that this
-    /// gives. That holds what was predicted for the tick, or else the nearest world before it, so an entity that the
-    /// snapshot leaves out goes back to its predicted past. There is no slot if a newer snapshot has come.
+    /// returns. The slot holds what was predicted for that tick, or the nearest world before it, so an entity that the
+    /// snapshot leaves out keeps its predicted state. There is no slot if a newer snapshot has come.
     ///
     /// The next frame replays from it, unless you `judge` its entities and they all agree. A snapshot from after the
     /// present, as at the start or after a freeze, counts only if the next frame reaches it.
@@ -65,7 +65,7 @@ public:
         predicted = truth;
         return agreed;
     }
-    /// A verdict of the game's own: on the score, or on an entity that only one of the two worlds has.
+    /// The same for a part that the game compares itself, such as the score, or an entity that only one world has.
     void judge(bool agrees) noexcept { planner_.judge(agrees, 0); }
 
     /// A local player's input from now on. Each new tick takes it.
@@ -123,7 +123,7 @@ public:
 
     /// The tick of the newest snapshot, if any.
     [[nodiscard]] std::optional<std::int64_t> acknowledged() const noexcept { return planner_.base(); }
-    /// As it was made with.
+    /// The options that it was made with.
     [[nodiscard]] const WorldPredictorOptions& options() const noexcept { return planner_.options(); }
     /// Figures for a net graph.
     [[nodiscard]] WorldPredictorStats stats() const noexcept { return planner_.stats(); }
@@ -131,7 +131,7 @@ public:
     /// As newly made, for a new match or a server that has restarted. Only the guess stays.
     void reset() {
         planner_.reset();
-        const std::size_t count = options().players, cap = static_cast<std::size_t>(options().max_replay);
+        const std::size_t count = options().players, cap = static_cast<std::size_t>(options().window);
         players_.reserve(count);
         while (players_.size() < count)
             players_.push_back(

@@ -21,8 +21,8 @@ struct ClockSyncOptions {
 struct ClockProbe {
     LocalTime sent{};       ///< When the client sent the probe.
     GameTime server_time{}; ///< When the server received it.
-    Duration
-        held{}; ///< The real time for which the server kept it before answering, as when it rides on the next snapshot.
+    /// The real time for which the server kept it before answering, as when it rides on the next snapshot.
+    Duration held{};
 };
 
 /// The counters run from construction or reset(), across restarts.
@@ -52,8 +52,8 @@ public:
     Outcome observe(LocalTime now, const ClockProbe& probe) noexcept;
 
     /// Tells that from `now` on, the server runs at `speed` times real time: 0.25 for slow motion, 0 for a pause.
-    /// Untold, the estimate follows within about four probes. The same speed may be told again with every packet.
-    /// One that is neither 0 nor from 0.001 to 16 is `invalid`.
+    /// Without this call, the estimate follows within about four probes. The same speed may be told again with every
+    /// packet. One that is neither 0 nor from 0.001 to 16 is `invalid`.
     Outcome set_server_speed(LocalTime now, double speed) noexcept;
 
     /// The server's time at a local time; nothing before the first probe. A probe can move it a little either way, so

@@ -67,7 +67,7 @@ class InputBuffer {
 
 public:
     InputBuffer() : InputBuffer{InputBufferOptions{}} {}
-    /// Takes all its memory now.
+    /// Takes all its memory from `memory`, at once.
     explicit InputBuffer(const InputBufferOptions& options,
                          std::pmr::memory_resource* memory = std::pmr::get_default_resource())
         : rate_{options.rate}, max_repeats_{rate_.tick_at(GameTime{options.max_repeat})}, arrivals_{rate_},

@@ -70,14 +70,14 @@ public:
     std::optional<Pace> advance(LocalTime now) noexcept;
 
     /// Tells the pacer that from `now` on, the server runs at `speed` times real time: 0.25 for slow motion, 0 for a
-    /// pause. Untold, the pacer follows within about a second. The same speed may be told again with every packet.
-    /// One that is neither 0 nor from 0.001 to 16 is `invalid`.
+    /// pause. Without this call, the pacer follows within about a second. The same speed may be told again with every
+    /// packet. One that is neither 0 nor from 0.001 to 16 is `invalid`.
     Outcome set_server_speed(LocalTime now, double speed) noexcept;
 
     /// The lead and the counters, for a net graph.
     [[nodiscard]] TickPacerStats stats() const noexcept;
 
-    /// As they are in force.
+    /// The options in force.
     [[nodiscard]] const TickPacerOptions& options() const noexcept { return options_; }
     /// Keeps what the pacer has learnt, and stretches to the new margin. A new `rate` gives ticks other numbers, so the
     /// pacer then waits for a report and jumps, as at the start. Options that are out of range are `invalid`.

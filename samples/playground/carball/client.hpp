@@ -9,7 +9,7 @@ namespace playground::carball {
 /// Predicts both cars and the ball. It knows nothing of sockets or of the screen.
 struct Client {
     legato::TickPacer pacer{{.rate = tick_rate}};
-    legato::WorldPredictor<Pad> predictor{{.players = cars, .max_replay = 48, .snapshot_interval = snapshot_interval}};
+    legato::WorldPredictor<Pad> predictor{{.players = cars, .window = 48, .snapshot_interval = snapshot_interval}};
     legato::PredictedScene<std::size_t, Body> present{{.rate = tick_rate, .max_entities = 3}};
     legato::TickEvents<vec2> thuds;
     Physics physics;

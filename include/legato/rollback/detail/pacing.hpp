@@ -19,7 +19,7 @@ public:
     [[nodiscard]] std::optional<LocalTime> now() const noexcept { return now_; }
     [[nodiscard]] Duration elapsed() const noexcept { return elapsed_; }
     [[nodiscard]] double alpha() const noexcept { return alpha_; }
-    [[nodiscard]] LocalTime next_tick() const noexcept;
+    [[nodiscard]] LocalTime next_tick_time() const noexcept;
 
 private:
     Duration interval_, length_;

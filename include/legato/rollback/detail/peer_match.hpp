@@ -60,7 +60,7 @@ public:
     }
     [[nodiscard]] std::int64_t tick() const noexcept { return tick_; }
     [[nodiscard]] std::int64_t confirmed() const noexcept { return confirmed_; }
-    [[nodiscard]] LocalTime next_tick() const noexcept { return metronome_.next_tick(); }
+    [[nodiscard]] LocalTime next_tick_time() const noexcept { return metronome_.next_tick_time(); }
     [[nodiscard]] const RollbackOptions& options() const noexcept { return options_; }
     [[nodiscard]] RollbackStats stats() const noexcept { return stats_; }
 
