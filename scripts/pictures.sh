@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# ./dev pictures: remakes the README's two pictures. Run it on a quiet machine, since the window shows its frame rate.
+# ./dev pictures: remakes the pictures of the playground, the car-and-ball game and the lab.
+# Run it on a quiet machine, since the window shows its frame rate.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=scripts/common.sh
@@ -30,6 +31,15 @@ import -window root playground.png
 xdotool key ctrl+q
 finish window
 keep playground
+
+# Bots drive both cars. The delay sets the cars well ahead of the outlines of the newest snapshot.
+start_window "$bin/legato_playground" --game carball --delay 80 >&2
+xdotool key b
+sleep 4
+import -window root carball.png
+xdotool key ctrl+q
+finish window
+keep carball
 
 "$bin/legato" lab --out lab.html >lab.log
 sandbox=()

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Running the playground from a script: for its tests and for the README's pictures.
+# Running the playground from a script: for its tests and for the manual's pictures.
 # Sourcing this makes a scratch folder the current one. On exit, that and every process from `start` are gone.
 scratch=$(mktemp -d)
 cd "$scratch" || exit
