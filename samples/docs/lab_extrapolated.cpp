@@ -8,7 +8,7 @@ struct Entity {
     legato::Vec3 position, velocity;
     legato::Quat rotation;
 };
-static constexpr auto rules = legato::fields(
+inline constexpr auto rules = legato::fields(
     legato::linear(&Entity::position).moving(&Entity::velocity),
     legato::rotation(&Entity::rotation));
 

@@ -8,10 +8,10 @@ struct Entity {
     legato::Vec3 position, velocity;
     legato::Quat rotation;
 };
-static constexpr auto rules = legato::fields(
+inline constexpr auto rules = legato::fields(
     legato::linear(&Entity::position).moving(&Entity::velocity),
     legato::rotation(&Entity::rotation));
-static constexpr auto curved = legato::hermite(rules);
+inline constexpr auto curved = legato::hermite(rules);
 
 constexpr std::chrono::milliseconds smoothness{13};
 legato::RenderClock render_clock{{.smoothness = smoothness}};

@@ -114,12 +114,12 @@ struct Entity {{
     legato::Vec3 position, velocity;
     legato::Quat rotation;
 }};
-static constexpr auto rules = legato::fields(
+inline constexpr auto rules = legato::fields(
     legato::linear(&Entity::position).moving(&Entity::velocity),
     legato::rotation(&Entity::rotation));
 )";
 
-constexpr std::string_view hermite_code = R"(static constexpr auto curved = legato::hermite(rules);
+constexpr std::string_view hermite_code = R"(inline constexpr auto curved = legato::hermite(rules);
 
 constexpr std::chrono::milliseconds smoothness{{{smoothness}}};
 legato::RenderClock render_clock{{{{.smoothness = smoothness}}}};
