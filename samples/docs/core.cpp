@@ -32,6 +32,17 @@ struct legato::Components<engine::Vector> {
 
 namespace {
 
+bool simplest() {
+    // [simplest]
+    legato::History<legato::Vec3> history;
+    history.push(legato::GameTime{0ms}, {0, 0, 0});
+    history.push(legato::GameTime{100ms}, {4, 0, 0});
+
+    const legato::Vec3 position = history.sample(legato::GameTime{25ms})->state; // {1, 0, 0}
+    // [/simplest]
+    return position.x == 1;
+}
+
 // [rules]
 struct Soldier {
     legato::Vec3 position, velocity;
@@ -118,4 +129,4 @@ bool other_types() {
 
 } // namespace
 
-int main() { return engine_states() && ticks() && history() && other_types() ? 0 : 1; }
+int main() { return simplest() && engine_states() && ticks() && history() && other_types() ? 0 : 1; }

@@ -24,7 +24,7 @@ struct Input {
 };
 
 // One tick. The server runs the same function.
-void move(Player& player, const Input& input) {
+inline void move(Player& player, const Input& input) {
     player.velocity = player.velocity * 0.8F + input.stick;
     player.position = player.position + player.velocity * (1.0F / 60);
 }
@@ -84,7 +84,7 @@ struct Level {
     legato::TickEvents<legato::Vec3>* thuds = nullptr;
 };
 
-void walk(Player& player, const Input& input, const Level& level, legato::PredictorStep step) {
+inline void walk(Player& player, const Input& input, const Level& level, legato::PredictorStep step) {
     level.thuds->begin_tick(step.tick);
     move(player, input);
     if (player.position.x <= level.wall) return;
@@ -121,7 +121,7 @@ bool thuds_once() {
 
 // [held]
 // The input is where the enemy is heading.
-void chase(legato::Vec3& position, const legato::Vec3& goal, legato::HeldStep step) {
+inline void chase(legato::Vec3& position, const legato::Vec3& goal, legato::HeldStep step) {
     const auto distance = static_cast<float>(legato::distance_between(position, goal));
     if (distance > 0.1F) position = position + (goal - position) * (3 * step.seconds / distance);
 }

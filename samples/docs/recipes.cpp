@@ -1,6 +1,7 @@
 // The recipes for engines that differ from the tutorial's.
 
 #include <legato/remote.hpp>
+#include <legato/sync.hpp>
 
 #include <cmath>
 #include <cstdio>
@@ -56,13 +57,13 @@ struct Shot {
 
 constexpr auto legato_rules(const Shot*) { return legato::fields(legato::linear(&Shot::origin)); }
 
-legato::Vec3 position_of(const legato::Drawn<Shot>& shot) {
+inline legato::Vec3 position_of(const legato::Drawn<Shot>& shot) {
     const auto flown = static_cast<float>(legato::to_seconds(shot.time - shot.state.fired));
     return shot.state.origin + shot.state.velocity * flown;
 }
 
-// A shot is sent once, so its scene is told not to learn a delay from how rarely that is.
-constexpr legato::SceneOptions shot_options{.group_delays = {0ms}};
+// Each shot is sent only once, so fix the scene's extra delay at zero instead of letting it learn one.
+inline constexpr legato::SceneOptions shot_options{.group_delays = {0ms}};
 // [/shot]
 
 bool a_shot_flies_from_one_packet() {
@@ -105,13 +106,13 @@ struct Place {
 };
 
 // On the way in: from the origin that the packet uses.
-Place in_world(Place origin, legato::Vec3 offset) {
+inline Place in_world(Place origin, legato::Vec3 offset) {
     return {origin.x + static_cast<double>(offset.x), origin.y + static_cast<double>(offset.y),
             origin.z + static_cast<double>(offset.z)};
 }
 
 // On the way out: to the origin that the renderer uses now.
-legato::Vec3 seen_from(Place origin, Place place) {
+inline legato::Vec3 seen_from(Place origin, Place place) {
     return {static_cast<float>(place.x - origin.x), static_cast<float>(place.y - origin.y),
             static_cast<float>(place.z - origin.z)};
 }
@@ -125,10 +126,43 @@ bool the_origin_may_move_between_snapshots() {
     return seen_from(new_origin, history.sample(legato::GameTime{50ms})->state).x == -0.25F;
 }
 
+// [custom]
+struct Flyer {
+    double x = 0, speed = 0;
+};
+
+inline Flyer mix(const Flyer& a, const Flyer& b, double t) { return {a.x + (b.x - a.x) * t, b.speed}; }
+inline Flyer run_on(const Flyer& from, double seconds) { return {from.x + from.speed * seconds, from.speed}; }
+
+constexpr auto legato_rules(const Flyer*) { return legato::custom(mix, run_on); }
+// [/custom]
+
+bool the_engines_functions_are_used() {
+    legato::RemoteView<Flyer> view{{.mode = legato::ReadMode::extrapolate}};
+    view.push(legato::GameTime{0ms}, {0, 8});
+    view.push(legato::GameTime{500ms}, {4, 8});
+    return view.sample(legato::GameTime{250ms})->state.x == 2 && view.sample(legato::GameTime{625ms})->state.x == 5;
+}
+
+// [report]
+// The engine's own message says: "your input for this tick came with this many milliseconds to spare".
+inline void on_input_timing(legato::TickPacer& pacer, legato::LocalTime now, std::int64_t tick, int spare_ms) {
+    pacer.observe(now, {.tick = tick, .early = 1ms * spare_ms, .arrived = true});
+}
+// [/report]
+
+bool the_engines_message_starts_the_pacer() {
+    legato::TickPacer pacer;
+    on_input_timing(pacer, legato::LocalTime{1s}, 600, 10);
+    const auto pace = pacer.advance(legato::LocalTime{1s});
+    return pace && pace->ticks.last() > 600;
+}
+
 } // namespace
 
 int main() {
     const bool right = unstamped_packets_are_smooth() && a_shot_flies_from_one_packet() &&
-                       far_entities_are_drawn_later() && the_origin_may_move_between_snapshots();
+                       far_entities_are_drawn_later() && the_origin_may_move_between_snapshots() &&
+                       the_engines_functions_are_used() && the_engines_message_starts_the_pacer();
     return right ? 0 : 1;
 }

@@ -168,6 +168,25 @@ bool other_reads() {
     return climb == 4 && trail.position.y == 1;
 }
 
+bool a_door() {
+    const legato::LocalTime now{};
+    const legato::GameTime server_time{};
+    const float angle = 0.5F;
+    float drawn = 0;
+    const auto draw_door = [&](float value) { drawn = value; };
+    // [door]
+    legato::RenderClock clock;
+    legato::RemoteView<float> door;
+
+    // When a packet comes:
+    if (const auto stamp = clock.observe(now, server_time)) door.push(*stamp, angle);
+
+    // In each frame:
+    if (const auto sample = door.advance(clock.advance(now))) draw_door(sample->state);
+    // [/door]
+    return drawn == angle;
+}
+
 // [car]
 struct Car {
     std::array<double, 3> position, velocity;
@@ -231,6 +250,7 @@ bool a_kill_cam() {
 } // namespace
 
 int main() {
-    return simplest() && simplest_recording() && a_world() && groups() && other_reads() && a_car() && a_kill_cam() ? 0
-                                                                                                                   : 1;
+    const bool right = simplest() && simplest_recording() && a_world() && groups() && other_reads() && a_door() &&
+                       a_car() && a_kill_cam();
+    return right ? 0 : 1;
 }

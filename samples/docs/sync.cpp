@@ -15,8 +15,8 @@ namespace {
 using namespace std::chrono_literals;
 
 // [shared]
-constexpr legato::TickRate rate{60};
-constexpr int enemy = 1;
+inline constexpr legato::TickRate rate{60};
+inline constexpr int enemy = 1;
 
 struct Input {
     float run = 0;
@@ -25,7 +25,7 @@ struct Input {
     float aim = 0;
 };
 
-void move(float& x, const Input& input) { x += input.run / 60; }
+inline void move(float& x, const Input& input) { x += input.run / 60; }
 
 struct InputPacket {
     std::int64_t first_tick;
