@@ -8,6 +8,7 @@ legato_test(rollback
         peers_test.cpp
         predicted_scene_test.cpp
         shooter_test.cpp
+        spectator_property_test.cpp
         spectator_test.cpp
         tick_events_test.cpp
         timelines_test.cpp

@@ -1,7 +1,8 @@
 // legato_soak [HOURS]: one session of 30 simulated days, by default. It fails unless memory is flat and every hour is
 // as smooth as the first. Each hour has a link with jitter, loss and copies, network stalls and a local freeze.
 // The server's clock drifts by up to 300 ppm, and the client reconnects in the second hour and then every third day.
-// For two minutes of each hour, two peers, a spectator and a predicted world play on too.
+// For two minutes of each hour, two peers, a spectator and a predicted world play on too. An audio clock follows
+// a mixer all the while.
 
 #include "sim/link.hpp"
 #include "tests/soak/rollback.hpp"
@@ -21,7 +22,7 @@ constexpr std::int64_t frames_per_hour = 216'000;
 /// Delay, bad frames and wobble are as in the render clock's score.
 struct Hour {
     double delay_ms = 0, bad_pct = 0, wobble_pct = 0, missed_pct = 0;
-    /// Frames in which a view that bridges has the beacon over 1 ms off its path, or more than 100 ms late.
+    /// Frames in which a view that bridges is off its path, or more than 100 ms late.
     double bridged_bad_pct = 0;
     std::int64_t spawns = 0, events = 0;
     std::int64_t faults = 0; ///< Steps back, NaNs, unpaired spawns, and rewinds or recordings that disagree.
@@ -47,6 +48,7 @@ public:
             }
             if (frame == 50'000 && index % 72 == 1) reconnect();
             run_server();
+            play_song();
             if (frame < 100'000 || frame >= 100'900) run_client();
         }
 
@@ -87,6 +89,13 @@ private:
         receive_until(now_);
     }
 
+    /// The song never ends. Its mixer drifts as the server does, and moves in buffers of 10 ms.
+    void play_song() {
+        const Duration played = server_now_ - rate.time_of(first_tick);
+        const GameTime before = song_.time(), heard = song_.advance(now_, {GameTime{played / 10ms * 10ms}}).time;
+        check(heard >= before && std::chrono::abs(heard - GameTime{played}) < 20ms);
+    }
+
     void run_client() {
         while (const auto got = down_.receive(now_)) client_.receive(now_, got->payload);
         if (const auto packet = client_.frame(now_)) up_.send(now_, *packet);
@@ -109,8 +118,9 @@ private:
         const auto on_path = [](double x, GameTime time) {
             return std::abs(x - to_seconds(time.time_since_epoch())) < 1e-3;
         };
-        const bool good = drawn != nullptr && views.viewed && on_path(drawn->state, drawn->time) &&
-                          on_path(views.viewed->state, views.shown->time) && server_now_ - drawn->time < 100ms;
+        const bool good = views.crowd_on_path && drawn != nullptr && views.viewed &&
+                          on_path(drawn->state, drawn->time) && on_path(views.viewed->state, views.shown->time) &&
+                          server_now_ - drawn->time < 100ms;
         hour_.bridged_bad_pct += good ? 0 : 1;
     }
 
@@ -138,6 +148,7 @@ private:
     Server server_{first_tick};
     Client client_;
     RollbackSoak rollback_;
+    AudioClock song_{{.follow = AudioFollow::steady}};
     sim::Channel<InputPacket> up_{{}, 1};
     sim::Channel<StatePacket> down_{{}, 2};
     LocalTime now_{};

@@ -7,6 +7,8 @@
 #include <legato/remote.hpp>
 #include <legato/sync.hpp>
 
+#include "tests/soak/crowd.hpp"
+
 #include <array>
 #include <cmath>
 
@@ -85,6 +87,8 @@ struct BridgedViews {
     RenderClock clock;
     Scene<Id, double> scene{{.max_entities = 32, .mode = ReadMode::bridge}};
     RemoteView<double> view{{.mode = ReadMode::bridge}}; ///< Of the beacon.
+    Crowd crowd;
+    bool crowd_on_path = false;
     std::optional<RenderTime> shown;
     std::optional<Sample<double>> viewed;
 
@@ -94,12 +98,14 @@ struct BridgedViews {
         for (const auto& [id, x] : packet.entities) scene.push(*stamp, id, x);
         scene.end_snapshot(*stamp, Absent::gone());
         view.push(*stamp, packet.entities[0].second);
+        crowd.receive(*stamp);
     }
 
     void frame(LocalTime now) {
         shown = clock.advance(now, scene.foresight() + view.foresight());
         scene.advance(shown);
         viewed = view.advance(shown);
+        crowd_on_path = crowd.frame(shown);
     }
 };
 
