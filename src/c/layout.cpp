@@ -84,6 +84,8 @@ const char* conflict_of(const legato_field& a, const legato_field& b) {
     };
     if (overlap(value_of(a), value_of(b))) return "they overlap";
     if (misfits(a, b) || misfits(b, a)) return "one overlaps the velocity of the other, with another type or count";
+    if (overlap(velocity_of(a), velocity_of(b)) && velocity_of(a) != velocity_of(b))
+        return "their velocities overlap, but are not the same numbers";
     if ((a.flags & b.flags & LEGATO_MEASURED) != 0) return "both are LEGATO_MEASURED";
     if (a.rule == LEGATO_PARENT && b.rule == LEGATO_PARENT) return "both are parents";
     if ((a.flags & b.flags & LEGATO_RELATIVE) != 0 && is_turn(a) == is_turn(b))
@@ -164,7 +166,7 @@ bool Layout::has_velocity(const Check& check, const legato_layout& layout) noexc
 
 Layout::Layout(const legato_layout& layout, std::pmr::memory_resource* memory)
     : fields_{memory}, movers_{memory}, vectors_{memory}, quaternions_{memory}, others_{memory}, all_{memory},
-      hermite_{layout.hermite} {
+      other_reals_{memory}, teleporters_{memory}, hermite_{layout.hermite} {
     fields_.reserve(layout.field_count); // So that the pointers below stay good.
     for (const legato_field& given : std::span{layout.fields, layout.field_count}) {
         const Field& field = fields_.emplace_back(compile(given));
@@ -172,12 +174,13 @@ Layout::Layout(const legato_layout& layout, std::pmr::memory_resource* memory)
         if ((field.flags & LEGATO_RELATIVE) != 0) (is_turn(given) ? turn_ : position_) = &field;
         if (field.kind == Field::Kind::parent) {
             parent_ = &field;
-            no_parent_ = given.no_parent;
+            no_parent_ = static_cast<std::uint64_t>(given.no_parent) & (UINT64_MAX >> (64 - 8 * field.value.width));
         }
-        has_teleports_ = has_teleports_ || field.kind == Field::Kind::counter || field.teleport_distance > 0;
+        if (field.kind == Field::Kind::counter || field.teleport_distance > 0) teleporters_.push_back(&field);
     }
 
     for (const Field& field : fields_) sort_by_speed(field);
+    blends_every_byte_ = !hermite_ && 12 * vectors_.size() + 16 * quaternions_.size() == layout.size;
     for (Field& field : fields_)
         for (const Field& other : fields_)
             if (other.moves() && field.velocity == other.value) field.acceleration = &other;
@@ -201,7 +204,10 @@ void Layout::sort_by_speed(const Field& field) {
     const bool quaternion = field.kind == Field::Kind::rotation && field.value.type == LEGATO_FLOAT;
 
     all_.push_back(&field);
-    if (!(vector || quaternion) || (field.moves() && !plain_velocity)) return others_.push_back(&field);
+    if (!(vector || quaternion) || (field.moves() && !plain_velocity)) {
+        if (is_real(field.value.type) || is_real(field.velocity.type)) other_reals_.push_back(&field);
+        return others_.push_back(&field);
+    }
     vector ? add_vector(field.value) : quaternions_.push_back(field.value.offset);
     if (field.moves()) add_vector(field.velocity);
 }

@@ -58,7 +58,26 @@ struct Numbers {
         return offset + static_cast<std::uint32_t>(index) * width;
     }
     [[nodiscard]] std::uint32_t size() const noexcept { return count * width; }
+    /// The bits of the first number, to compare them.
+    [[nodiscard]] std::uint64_t bits(ConstBytes state) const noexcept {
+        if (width == 4) return load<std::uint32_t>(state + offset);
+        if (width == 1) return load<std::uint8_t>(state + offset);
+        return width == 2 ? load<std::uint16_t>(state + offset) : load<std::uint64_t>(state + offset);
+    }
     friend bool operator==(const Numbers&, const Numbers&) = default;
+};
+
+/// One blend to do. Where no field blends, `out` must already hold what `a` does.
+struct Blend {
+    Bytes out;
+    ConstBytes a, b;
+    double t;
+    legato_duration span; ///< Zero unless a Hermite curve may be used.
+
+    static Blend of(Bytes out, ConstBytes a, ConstBytes b, const detail::Between& at) noexcept {
+        return {out, a, b, at.t, at.at_rest ? 0 : at.span.count()};
+    }
+    [[nodiscard]] detail::Between at() const noexcept { return {.t = t, .span = Duration{span}}; }
 };
 
 struct Field {
@@ -118,37 +137,35 @@ public:
     [[nodiscard]] bool measures() const noexcept { return measured_ != nullptr; }
     [[nodiscard]] bool moves() const noexcept { return !movers_.empty(); }
     [[nodiscard]] bool has_parent() const noexcept { return parent_ != nullptr; }
+    [[nodiscard]] bool blends_every_byte() const noexcept { return blends_every_byte_; }
 
     /// The two describe the same struct in the same way.
     [[nodiscard]] bool matches(const Layout& other) const noexcept;
 
-    /// The classes that C wraps blend only between two states, so `at.t` is from 0 to 1.
-    void mix(Bytes out, ConstBytes a, ConstBytes b, const detail::Between& at) const noexcept {
-        if (hermite_) return mix_slowly(all_, out, a, b, at);
-        mix_at<3>(vectors_, out, a, b,
-                  [t = at.t](auto p, const auto& q) { return detail::Linear{}.mix(p, p, q, {.t = t}), p; });
-        // Slerp treats the four numbers alike, so w may be first or last.
-        mix_at<4>(quaternions_, out, a, b,
-                  [t = static_cast<float>(at.t)](const auto& p, const auto& q) { return detail::slerp(p, q, t); });
-        if (!others_.empty()) mix_slowly(others_, out, a, b, at);
-    }
+    /// Does each field for all the blends in turn, so that it is dispatched once. The classes that C wraps blend only
+    /// between two states, so each `t` is from 0 to 1.
+    LEGATO_NOINLINE void mix(std::span<const Blend> blends) const noexcept;
     LEGATO_NOINLINE void extrapolate(Bytes state, double seconds) const noexcept;
     LEGATO_NOINLINE void shift(Bytes state, ConstBytes from, ConstBytes to, double share) const noexcept;
     [[nodiscard]] LEGATO_NOINLINE double distance(ConstBytes a, ConstBytes b) const noexcept;
     [[nodiscard]] bool finite(ConstBytes state) const noexcept {
-        bool fine = others_.empty() || others_are_finite(state);
+        bool fine = other_reals_.empty() || others_are_finite(state);
         for (const std::size_t offset : vectors_) fine &= detail::Linear{}.finite(load_floats<3>(state + offset));
         for (const std::size_t offset : quaternions_) fine &= detail::Rotation{}.finite(load_floats<4>(state + offset));
         return fine;
     }
-    [[nodiscard]] bool breaks(ConstBytes a, ConstBytes b) const noexcept { return has_teleports_ && teleports(a, b); }
+    [[nodiscard]] bool breaks(ConstBytes a, ConstBytes b) const noexcept {
+        return !teleporters_.empty() && teleports(a, b);
+    }
     [[nodiscard]] LEGATO_NOINLINE bool same(ConstBytes a, ConstBytes b) const noexcept;
 
     // Those of the parent rule.
     [[nodiscard]] LEGATO_NOINLINE legato_id parent(ConstBytes state) const noexcept;
-    [[nodiscard]] bool rides(ConstBytes state) const noexcept { return has_parent() && parent(state) != no_parent_; }
+    [[nodiscard]] bool rides(ConstBytes state) const noexcept {
+        return has_parent() && parent_->value.bits(state) != no_parent_;
+    }
     [[nodiscard]] bool same_parent(ConstBytes a, ConstBytes b) const noexcept {
-        return !has_parent() || parent(a) == parent(b);
+        return !has_parent() || parent_->value.bits(a) == parent_->value.bits(b);
     }
     LEGATO_NOINLINE void to_world(Bytes child, ConstBytes frame) const noexcept;
     LEGATO_NOINLINE void to_local(Bytes child, ConstBytes frame) const noexcept;
@@ -162,16 +179,10 @@ private:
     }
 
     template <std::size_t N, class Mix>
-    static void mix_at(std::span<const std::size_t> offsets, Bytes out, ConstBytes a, ConstBytes b, Mix mix) noexcept {
-        for (const std::size_t offset : offsets) {
-            const std::array<float, N> mixed = mix(load_floats<N>(a + offset), load_floats<N>(b + offset));
-            for (std::size_t i = 0; i < N; ++i) store(out + offset + i * sizeof(float), mixed[i]);
-        }
-    }
+    static void mix_floats(std::span<const std::size_t> offsets, std::span<const Blend> blends, Mix mix) noexcept;
 
     void sort_by_speed(const Field& field);
-    LEGATO_NOINLINE void mix_slowly(std::span<const Field* const> fields, Bytes out, ConstBytes a, ConstBytes b,
-                                    detail::Between at) const noexcept;
+    LEGATO_NOINLINE void mix_fields(std::span<const Field* const> fields, std::span<const Blend> blends) const noexcept;
     LEGATO_NOINLINE bool others_are_finite(ConstBytes state) const noexcept;
     [[nodiscard]] LEGATO_NOINLINE bool teleports(ConstBytes a, ConstBytes b) const noexcept;
     template <class Move>
@@ -182,9 +193,11 @@ private:
     // Most of a frame's work is on vectors and quaternions of floats. They are kept as offsets, and need no dispatch.
     std::pmr::vector<std::size_t> vectors_, quaternions_;
     std::pmr::vector<const Field*> others_, all_;
+    std::pmr::vector<const Field*> other_reals_; ///< Those of `others_` that could hold a NaN.
+    std::pmr::vector<const Field*> teleporters_;
     const Field *measured_ = nullptr, *parent_ = nullptr, *position_ = nullptr, *turn_ = nullptr;
-    legato_id no_parent_ = 0;
-    bool hermite_ = false, has_teleports_ = false;
+    std::uint64_t no_parent_ = 0; ///< As `Numbers::bits` gives it.
+    bool hermite_ = false, blends_every_byte_ = false;
 };
 
 } // namespace legato::c

@@ -7,7 +7,6 @@
 namespace legato::c {
 namespace {
 
-using detail::Between;
 using Kind = Field::Kind;
 
 /// A value that a rule takes by itself: one number of a field, or a whole quaternion.
@@ -59,6 +58,7 @@ void for_each_part(const Field& field, Visit visit) {
 }
 
 bool equal_bytes(const Numbers& numbers, ConstBytes a, ConstBytes b) {
+    if (numbers.count == 1) return numbers.bits(a) == numbers.bits(b);
     return std::memcmp(a + numbers.offset, b + numbers.offset, numbers.size()) == 0;
 }
 
@@ -70,27 +70,36 @@ double load_number(const Numbers& numbers, ConstBytes state, std::size_t index) 
     return with_type(numbers.type, [&]<class T>(T) { return static_cast<double>(load<T>(state + numbers.at(index))); });
 }
 
-void mix_velocity(const Numbers& velocity, Bytes out, ConstBytes a, ConstBytes b, const Between& at) {
+void mix_velocity(const Numbers& velocity, std::span<const Blend> blends) {
     with_type(velocity.type, [&]<class T>(T mixed) {
         for (std::size_t i = 0; i < velocity.count; ++i) {
-            detail::Linear{}.mix(mixed, load<T>(a + velocity.at(i)), load<T>(b + velocity.at(i)), at);
-            store(out + velocity.at(i), mixed);
+            for (const std::size_t offset = velocity.at(i); const Blend& blend : blends) {
+                detail::Linear{}.mix(mixed, load<T>(blend.a + offset), load<T>(blend.b + offset), blend.at());
+                store(blend.out + offset, mixed);
+            }
         }
     });
 }
 
-void mix_field(const Field& field, Bytes out, ConstBytes a, ConstBytes b, const Between& at, bool cubic) {
+void mix_field(const Field& field, std::span<const Blend> blends, bool hermite) {
     if (field.kind == Kind::newer) {
-        detail::StepToNewer{}.mix(a, ConstBytes{a}, b, at);
-        copy_bytes(field.value, out, a);
+        for (const Blend& blend : blends) {
+            ConstBytes chosen = nullptr;
+            detail::StepToNewer{}.mix(chosen, blend.a, blend.b, blend.at());
+            copy_bytes(field.value, blend.out, chosen);
+        }
     } else if (field.blends()) {
-        for_each_part(field, [&](const auto& rule, auto part) {
-            part.edit(out, [&](auto& value) {
-                if (cubic && field.moves())
-                    rule.cubic(value, part.in(a), part.rates(field, a), part.in(b), part.rates(field, b), at);
-                else
-                    rule.mix(value, part.in(a), part.in(b), at);
-            });
+        for_each_part(field, [&, cubic = hermite && field.moves()](const auto rule, auto part) {
+            for (const Blend& blend : blends) {
+                const ConstBytes a = blend.a, b = blend.b;
+                part.edit(blend.out, [&](auto& value) {
+                    if (cubic && blend.span > 0)
+                        rule.cubic(value, part.in(a), part.rates(field, a), part.in(b), part.rates(field, b),
+                                   blend.at());
+                    else
+                        rule.mix(value, part.in(a), part.in(b), blend.at());
+                });
+            }
         });
     }
 }
@@ -144,13 +153,33 @@ void Field::add(Bytes state, std::size_t first, const Lanes& offsets) const noex
     });
 }
 
-void Layout::mix_slowly(std::span<const Field* const> fields, Bytes out, ConstBytes a, ConstBytes b,
-                        Between at) const noexcept {
-    const bool cubic = hermite_ && !at.at_rest && at.span > Duration::zero();
-    for (const Field* field : fields) {
-        mix_field(*field, out, a, b, at, cubic);
-        if (field->moves()) mix_velocity(field->velocity, out, a, b, at);
+template <std::size_t N, class Mix>
+void Layout::mix_floats(std::span<const std::size_t> offsets, std::span<const Blend> blends, Mix mix) noexcept {
+    for (const std::size_t offset : offsets) {
+        for (const Blend& blend : blends) {
+            const Bytes out = blend.out + offset;
+            const std::array<float, N> mixed =
+                mix(load_floats<N>(blend.a + offset), load_floats<N>(blend.b + offset), blend.t);
+            for (std::size_t i = 0; i < N; ++i) store(out + i * sizeof(float), mixed[i]);
+        }
     }
+}
+
+void Layout::mix_fields(std::span<const Field* const> fields, std::span<const Blend> blends) const noexcept {
+    for (const Field* field : fields) {
+        mix_field(*field, blends, hermite_);
+        if (field->moves()) mix_velocity(field->velocity, blends);
+    }
+}
+
+LEGATO_FLATTEN void Layout::mix(std::span<const Blend> blends) const noexcept {
+    if (hermite_) return mix_fields(all_, blends);
+    mix_floats<3>(vectors_, blends,
+                  [](auto p, const auto& q, double t) { return detail::Linear{}.mix(p, p, q, {.t = t}), p; });
+    // Slerp treats the four numbers alike, so w may be first or last.
+    mix_floats<4>(quaternions_, blends,
+                  [](const auto& p, const auto& q, double t) { return detail::slerp(p, q, static_cast<float>(t)); });
+    if (!others_.empty()) mix_fields(others_, blends);
 }
 
 void Layout::extrapolate(Bytes state, double seconds) const noexcept {
@@ -178,7 +207,7 @@ double Layout::distance(ConstBytes a, ConstBytes b) const noexcept {
 }
 
 bool Layout::others_are_finite(ConstBytes state) const noexcept {
-    return std::ranges::all_of(others_, [state](const Field* field) {
+    return std::ranges::all_of(other_reals_, [state](const Field* field) {
         bool fine = finite_numbers(field->value, state) && finite_numbers(field->velocity, state);
         if (field->kind == Kind::rotation)
             for_each_part(*field, [&](const auto& rule, auto part) { fine &= rule.finite(part.in(state)); });
@@ -187,9 +216,9 @@ bool Layout::others_are_finite(ConstBytes state) const noexcept {
 }
 
 bool Layout::teleports(ConstBytes a, ConstBytes b) const noexcept {
-    return std::ranges::any_of(fields_, [&](const Field& field) {
-        if (field.kind == Kind::counter) return !equal_bytes(field.value, a, b);
-        return field.teleport_distance > 0 && distance_on(field, a, b) > field.teleport_distance;
+    return std::ranges::any_of(teleporters_, [&](const Field* field) {
+        if (field->kind == Kind::counter) return !equal_bytes(field->value, a, b);
+        return distance_on(*field, a, b) > field->teleport_distance;
     });
 }
 

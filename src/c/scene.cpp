@@ -129,11 +129,12 @@ legato_outcome legato_scene_push_all(legato_scene* scene, legato_stamp stamp, co
     };
     Borrowed borrowed{scene->states, nullptr};
     return with_scene(scene, [&]<class S>(Scene<legato_id, S, State>& self) {
-        const auto state_of = [&, offset = items->state_offset](ConstBytes item) -> decltype(auto) {
+        const auto state_of = [&, offset = items->state_offset,
+                               end = *ItemRange{*items}.end()](ConstBytes item) -> decltype(auto) {
             if constexpr (std::is_same_v<S, State>)
                 return borrowed.point_at(item + offset);
             else
-                return S{scene->states, item + offset};
+                return S{scene->states, item + offset, end};
         };
         return to_c(self.push_all(from_c(stamp), ItemRange{*items}, id_of, state_of));
     });

@@ -41,14 +41,30 @@ public:
     [[nodiscard]] Bytes make_array(std::size_t count);
 
     void copy(Bytes to, ConstBytes from) const noexcept {
-        if (size_ < 16 || size_ > 32) return static_cast<void>(std::memmove(to, from, size_));
-        using Half = std::array<std::byte, 16>; // A pose is this small, and the call would cost more than the copy.
-        const auto head = load<Half>(from), tail = load<Half>(from + size_ - 16);
-        store(to, head);
-        store(to + size_ - 16, tail);
+        with_copier([to, from](auto copier) { copier(to, from); });
+    }
+    /// Gives the `out` of each blend what its `a` holds, unless the blend will write all of that.
+    void copy_older(std::span<const Blend> blends) const noexcept {
+        if (layout_.blends_every_byte()) return;
+        with_copier([blends](auto copier) {
+            for (const Blend& blend : blends) copier(blend.out, blend.a);
+        });
     }
 
 private:
+    /// Calls `use` with a function that copies one struct.
+    template <class Use>
+    void with_copier(Use use) const noexcept {
+        if (size_ < 16 || size_ > 32)
+            return use([size = size_](Bytes to, ConstBytes from) { std::memmove(to, from, size); });
+        use([rest = size_ - 16](Bytes to, ConstBytes from) {
+            using Half = std::array<std::byte, 16>; // A pose is this small, and a call would cost more than the copy.
+            const auto head = load<Half>(from), tail = load<Half>(from + rest);
+            store(to, head);
+            store(to + rest, tail);
+        });
+    }
+
     struct Release {
         std::pmr::memory_resource* memory;
         std::size_t size, alignment;
@@ -104,6 +120,8 @@ public:
     /// Null if it is empty.
     [[nodiscard]] Pool* pool() const noexcept { return cell_.pool; }
 
+    /// Null if it is empty.
+    [[nodiscard]] Bytes bytes() const noexcept { return cell_.bytes; }
     [[nodiscard]] ConstBytes read(const Pool& pool) const noexcept { return empty() ? pool.zeros() : cell_.bytes; }
     [[nodiscard]] Bytes write(Pool& pool) {
         if (empty()) [[unlikely]]
@@ -157,7 +175,17 @@ public:
         pool.copy(bytes_, static_cast<ConstBytes>(bytes));
     }
 
+    /// The same, and faster, where the memory at `bytes` goes on to `end`. It may take in more than the struct.
+    SmallState(Pool& pool, ConstBytes bytes, ConstBytes end) noexcept : pool_{&pool} {
+        if (static_cast<std::size_t>(end - bytes) >= sizeof bytes_) [[likely]]
+            std::memcpy(bytes_, bytes, sizeof bytes_);
+        else
+            *this = SmallState{pool, bytes};
+    }
+
     // As in State.
+    [[nodiscard]] Bytes bytes() noexcept { return bytes_; }
+    [[nodiscard]] ConstBytes bytes() const noexcept { return bytes_; }
     [[nodiscard]] Pool* pool() const noexcept { return pool_; }
     [[nodiscard]] ConstBytes read(const Pool&) const noexcept { return bytes_; }
     [[nodiscard]] Bytes write(Pool& pool) noexcept { return pool_ = &pool, bytes_; }

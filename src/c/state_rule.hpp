@@ -87,6 +87,38 @@ std::size_t show_guessed(const Field& field, Bytes out, ConstBytes a, ConstBytes
     return (field.value.count + 3) / 4;
 }
 
+inline const Layout& layout_in(const std::pmr::memory_resource& memory) noexcept {
+    return *static_cast<const Memory&>(memory).layout;
+}
+
+/// Gathers the blends of a scene's frame, and hands them to the layout a block at a time. See detail::Mixer.
+template <class State>
+class BlockMixer {
+public:
+    BlockMixer() = default;
+    BlockMixer(const BlockMixer&) = delete;
+    BlockMixer& operator=(const BlockMixer&) = delete;
+
+    /// All three have been written before, so they have their bytes and their pool.
+    void add(State& out, const State& a, const State& b, const detail::Between& at) noexcept {
+        pool_ = a.pool();
+        *next_ = Blend::of(out.bytes(), a.bytes(), b.bytes(), at);
+        if (++next_ == blends_.data() + blends_.size()) finish();
+    }
+
+    LEGATO_NOINLINE void finish() noexcept {
+        const std::span<const Blend> blends{blends_.data(), std::exchange(next_, blends_.data())};
+        if (blends.empty()) return;
+        pool_->copy_older(blends);
+        pool_->layout().mix(blends);
+    }
+
+private:
+    std::array<Blend, 32> blends_; ///< Few enough that their states stay in the first cache. Not cleared, for speed.
+    Blend* next_ = blends_.data();
+    const Pool* pool_ = nullptr;
+};
+
 /// It claims a distance, which a layout may lack. The handles check their options against the layout.
 template <class State>
 struct LayoutRule : detail::Rule {
@@ -95,9 +127,11 @@ struct LayoutRule : detail::Rule {
     static constexpr detail::Rank measures = detail::named;
     static constexpr detail::Rank has_parent = detail::lacks;
     static constexpr bool moves = true;
+    using Mixer = BlockMixer<State>;
 
     void mix(State& out, const State& a, const State& b, const detail::Between& at) const {
-        change_with_layout([&at](const Layout& layout, auto... bytes) { layout.mix(bytes..., at); }, out, a, b);
+        change_with_layout(
+            [&at](const Layout& layout, auto... bytes) { layout.mix(std::array{Blend::of(bytes..., at)}); }, out, a, b);
     }
     void extrapolate(State& state, double seconds) const {
         change_with_layout([seconds](const Layout& layout, Bytes bytes) { layout.extrapolate(bytes, seconds); }, state);
@@ -139,9 +173,13 @@ struct LayoutRule : detail::Rule {
     /// In place of `census`. Bridging needs it before any state is at hand, so it comes from the handle's memory.
     [[nodiscard]] detail::Census census_in(const std::pmr::memory_resource& memory) const {
         detail::Census census;
-        for (const Field& field : static_cast<const Memory&>(memory).layout->fields())
+        for (const Field& field : layout_in(memory).fields())
             if (field.is_guessed()) census.quads += (field.value.count + 3) / 4;
         return census;
+    }
+    /// Likewise, in place of `has_parent`.
+    [[nodiscard]] bool has_parent_in(const std::pmr::memory_resource& memory) const {
+        return layout_in(memory).has_parent();
     }
     template <class Visit>
     LEGATO_NOINLINE void for_each_guessed(State& out, const State& a, const State& b, detail::FieldPlace place,

@@ -17,6 +17,7 @@ function(legato_c_program name)
 endfunction()
 
 legato_c_program(c_test
+    crowd_test.c
     errors_test.c
     handles_test.c
     main.c
@@ -28,7 +29,7 @@ legato_c_program(c_test
     sizes_test.c)
 target_link_libraries(c_test PRIVATE legato::legato)
 target_compile_options(c_test PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>")
-set(tests match bad_layouts slips struct_sizes peers predicted_world types small_states
+set(tests match bad_layouts slips struct_sizes peers predicted_world types small_states crowd
     smoothing ticks recording rhythm replay server_events batch)
 if(NOT EMSCRIPTEN) # It catches no exceptions by default, so there an allocator that fails is fatal.
     list(APPEND tests bad_options out_of_memory)

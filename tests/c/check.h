@@ -49,6 +49,7 @@ void test_peers(void);
 void test_predicted_world(void);
 void test_types(void);
 void test_small_states(void);
+void test_crowd(void);
 void test_smoothing(void);
 void test_ticks(void);
 void test_recording(void);

@@ -39,6 +39,8 @@ void test_bad_layouts(void) {
     REFUSED("fields[0] and [1]: they overlap", {VECTOR}, {VECTOR, .offset = 8});
     REFUSED("another type or count", {VECTOR, .velocity_type = LEGATO_INT32, .velocity_offset = 12},
             {VECTOR, .offset = 12});
+    REFUSED("velocities overlap", {VECTOR, .velocity_type = LEGATO_FLOAT, .velocity_offset = 24},
+            {VECTOR, .offset = 12, .velocity_type = LEGATO_FLOAT, .velocity_offset = 28});
     REFUSED("both are LEGATO_MEASURED", {VECTOR, .flags = LEGATO_MEASURED},
             {VECTOR, .offset = 12, .flags = LEGATO_MEASURED});
     REFUSED("needs a LEGATO_PARENT", {VECTOR, .flags = LEGATO_RELATIVE});

@@ -49,6 +49,7 @@ int main(int argc, char** argv) {
                  {"predicted_world", test_predicted_world},
                  {"types", test_types},
                  {"small_states", test_small_states},
+                 {"crowd", test_crowd},
                  {"smoothing", test_smoothing},
                  {"ticks", test_ticks},
                  {"recording", test_recording},

@@ -34,6 +34,7 @@ public:
           smoothing_{checked_smoothing(options.smoothing.value_or(no_smoothing), measurable<State, Rules>)},
           reach_{options.max_extrapolation}, smooths_{options.smoothing.has_value()}, last_mode_{options.mode} {
         LEGATO_ASSERT(reach_ >= Duration::zero(), "max_extrapolation must not be negative");
+        if constexpr (DescribedAtRunTime<State, Rules>) has_riders_ = rule<State, Rules>.has_parent_in(*memory);
         members_.reserve(options.max_entities);
         if (smooths_) glides_.reserve(options.max_entities);
         if (options.mode == ReadMode::bridge) bridges_.reserve(options.max_entities);
@@ -111,7 +112,8 @@ private:
     template <bool Bridging>
     LEGATO_FLATTEN LEGATO_NOINLINE FrameCounts draw_all(Table& table, Entities& lives, const DelayGroups& groups,
                                                         const RenderTime& time, ReadMode mode) {
-        if constexpr (has_parent) follow_roots(table, lives);
+        if constexpr (has_parent)
+            if (has_riders_) follow_roots(table, lives);
 
         FrameCounts counts;
         const auto read_entry = [&](const Entry& entry, Sample<State>& out) {
@@ -125,14 +127,13 @@ private:
         };
         std::size_t later = 0; // The last entity's records after its time: the guess for the next one.
         for (Slot slot = 0, extent = table.ids().extent(); slot < extent; ++slot) {
-            if constexpr (!has_parent && !Bridging) {
-                const auto pace_of = [members = members_.data()](Slot other) { return members[other].pace; };
+            if constexpr (!Bridging) {
                 if (!smooths_ && mode != ReadMode::newest && lives.shown(slot))
-                    slot = steady_.draw(table, lives, groups, slot, pace_of, reach(mode), counts);
+                    slot = draw_steadily(table, lives, groups, slot, mode, counts);
                 if (slot == extent) break;
             }
-            if constexpr (!has_parent && Bridging) {
-                if (SteadyBridges<State, Rules>::was_steady(bridges_, slot))
+            if constexpr (Bridging && (!has_parent || DescribedAtRunTime<State, Rules>)) {
+                if (!(has_parent && has_riders_) && SteadyBridges<State, Rules>::was_steady(bridges_, slot))
                     slot = bridge_steadily(table, lives, groups, slot, counts);
                 if (slot == extent) break;
             }
@@ -160,6 +161,16 @@ private:
         }
         if constexpr (has_parent) counts.orphaned = riders_.draw(table, lives, time.jumped, read_entry);
         return counts;
+    }
+
+    /// Draws the slots from `slot` on that only move on between their snapshots, and gives the first that does not.
+    Slot draw_steadily(const Table& table, Entities& lives, const DelayGroups& groups, Slot slot, ReadMode mode,
+                       FrameCounts& counts) {
+        const auto pace_of = [members = members_.data()](Slot other) { return members[other].pace; };
+        const auto rides = [riders = has_riders_ ? &riders_ : nullptr](Slot other, Bracket<State> around) {
+            return has_parent && riders != nullptr && riders->may_take(other, around);
+        };
+        return steady_.draw(table, lives, groups, slot, pace_of, rides, reach(mode), counts);
     }
 
     void follow_roots(const Table& table, const Entities& lives) {
@@ -264,6 +275,7 @@ private:
     SmoothingOptions smoothing_;
     Duration reach_;
     bool smooths_;
+    bool has_riders_ = has_parent; ///< Rules that are described at run time may turn out to have no parent.
     ReadMode last_mode_;
 };
 

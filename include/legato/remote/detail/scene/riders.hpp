@@ -38,6 +38,15 @@ public:
         return slot;
     }
 
+    /// False if `take` would do nothing: the last frame did not take the entity, and neither snapshot has a parent.
+    [[nodiscard]] bool may_take([[maybe_unused]] Slot slot, [[maybe_unused]] Bracket<State> around) const {
+        if constexpr (RuleType<State, Rules>::has_parent)
+            return rides_[slot].depth != 0 || parent_of<Rules>(around.a->state) ||
+                   (around.b != nullptr && parent_of<Rules>(around.b->state));
+        else
+            return false;
+    }
+
     /// Keeps an entity for `draw` if it has a parent at its time, is about to, or is still easing away from one.
     bool take(const Entry& entry, Drawn<State>& drawn) {
         Ride& ride = rides_[entry.slot];
