@@ -47,6 +47,7 @@ constexpr double in_out_quad(double t) noexcept {
 /// The argument is clamped to [0, 1]. The result is not, so a curve may overshoot.
 class Easing {
 public:
+    /// The linear curve.
     constexpr Easing() noexcept = default;
     /// One of the curves above, or a function of your own.
     constexpr Easing(double (*function)(double)) noexcept : function_{function} {}

@@ -14,6 +14,7 @@ namespace legato {
 template <class State, const auto& Rules = rules_of<State>>
 class ErrorSmoother {
 public:
+    /// Uses the default options.
     ErrorSmoother() = default;
     /// It never allocates.
     explicit ErrorSmoother(const SmoothingOptions& options) : options_{detail::checked_smoothing(options, true)} {}

@@ -86,9 +86,11 @@ class History {
                                     detail::Ring<std::array<Snapshot<State>, dynamic ? 1 : Capacity>>>;
 
 public:
+    /// An empty history that holds its snapshots in place.
     History()
         requires(!dynamic)
     = default;
+    /// Uses the default options.
     History()
         requires dynamic
         : History{HistoryOptions{}} {}

@@ -25,6 +25,7 @@ struct Stamp {
     /// clock forgets what it holds. 0 means any clock. Comparisons leave this out.
     std::uint32_t clock = 0;
 
+    /// Time zero, in whichever epoch is current.
     constexpr Stamp() noexcept = default;
     /// For a game with its own clock.
     constexpr Stamp(GameTime when, Epoch timeline = 0) noexcept : time{when}, epoch{timeline} {}
@@ -54,6 +55,7 @@ struct RenderTime {
     /// Internal: what a clock that was given a Foresight tells its views. Comparisons leave this out.
     detail::Outlook outlook{};
 
+    /// Time zero, in whichever epoch is current.
     constexpr RenderTime() noexcept = default;
     /// For a game with its own clock.
     constexpr RenderTime(GameTime when, Epoch timeline = 0, bool jump = false) noexcept

@@ -46,6 +46,7 @@ struct PlaybackStep {
 /// Follows a playhead in small steps, so that a hitch or a seek skips no game logic, forward or back.
 class FrameStableClock {
 public:
+    /// Uses the default options.
     FrameStableClock() = default;
     /// It never allocates.
     explicit FrameStableClock(const FrameStableClockOptions& options);

@@ -22,6 +22,7 @@ class Recording {
     static_assert(detail::IsRule<detail::RuleType<State, Rules>>);
 
 public:
+    /// Uses the default options.
     Recording() : Recording{RecordingOptions{}} {}
     /// All its memory comes from `memory`.
     explicit Recording(const RecordingOptions& options,

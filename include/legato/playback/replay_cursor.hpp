@@ -45,6 +45,7 @@ struct FrameCrossing {
 template <class Input>
 class ReplayCursor {
 public:
+    /// Uses the default options.
     ReplayCursor() : ReplayCursor{ReplayCursorOptions{}} {}
     /// Its frames are kept in `memory`.
     explicit ReplayCursor(const ReplayCursorOptions& options,

@@ -8,7 +8,7 @@
 
 namespace legato {
 
-/// The context of a rule that needs none.
+/// The context of a move function that needs none.
 struct NoContext {
     friend constexpr bool operator==(NoContext, NoContext) = default;
 };

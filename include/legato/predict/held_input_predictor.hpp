@@ -16,11 +16,11 @@ namespace legato {
 /// Settings of a HeldInputPredictor.
 struct HeldInputPredictorOptions {
     /// The share of the error that one sample removes, clamped to [0, 1]. More samples thus correct faster.
-    /// Take 1 if the client's rule and inputs are exact, and less the noisier the samples are.
+    /// Take 1 if the client's move function and inputs are exact, and less the noisier the samples are.
     double blend = 0.25;
     /// Hides the step that a sample makes. An error over its `snap_distance` is removed whole, and shown at once.
     SmoothingOptions smoothing{};
-    /// The longest step that the rule can take, at least 1 ms. A longer frame is cut into equal steps.
+    /// The longest step that the move function can take, at least 1 ms. A longer frame is cut into equal steps.
     Duration max_step = std::chrono::milliseconds{50};
     /// The most time that one call simulates, up to a minute. A sample further from the present is refused.
     Duration max_age = std::chrono::seconds{2};
@@ -28,7 +28,7 @@ struct HeldInputPredictorOptions {
     std::size_t capacity = 32;
 };
 
-/// What a HeldInputPredictor's rule takes as its last argument.
+/// What a HeldInputPredictor's move function takes as its last argument.
 struct HeldStep {
     float seconds = 0; ///< The step's length.
     Duration length{}; ///< The same, exactly.
@@ -37,10 +37,10 @@ struct HeldStep {
     bool replay = false;
 };
 
-/// Draws an entity in the present by running its rule, for a server that applies an input until the next one comes.
+/// Draws an entity in the present by moving it on, for a server that applies an input until the next one comes.
 /// Each sample is brought up to date with the inputs that were held since its stamp, and the state moves toward that.
 ///
-/// `Move` is the game's rule, a function or a lambda with no captures:
+/// `Move` is the game's move function. It may be a lambda with no captures:
 ///
 ///     void move(State&, const Input& [, const Context&], legato::HeldStep);
 ///
@@ -67,7 +67,7 @@ public:
         input_ = input;
     }
 
-    /// Once a frame, or once a tick: runs the rule up to `time`, which is on the timeline of the stamps. The first call
+    /// Once a frame, or once a tick: moves it up to `time`, which is on the timeline of the stamps. The first call
     /// only sets the time. No time, or an earlier time or epoch, does nothing. A new epoch forgets all but the state.
     void advance(const std::optional<RenderTime>& time) {
         if (!time || !enter({time->time, time->epoch})) return;
@@ -118,12 +118,12 @@ public:
     /// Figures for a net graph.
     [[nodiscard]] PredictionStats stats() const noexcept { return stats_; }
 
-    /// What the rule reads besides the input. Replays use the newest, and `HeldStep::time` to look into its past.
+    /// What `Move` reads besides the input. Replays use the newest, and `HeldStep::time` to look into its past.
     [[nodiscard]] const Context& context() const noexcept { return context_; }
     /// The context from now on. It causes no replay by itself.
     void set_context(const Context& context) { context_ = context; }
 
-    /// While inactive (dead, stunned), the rule does not run, and each sample is taken whole.
+    /// While inactive (dead, stunned), the move function does not run, and each sample is taken whole.
     void set_active(bool active) noexcept {
         if (std::exchange(active_, active) != active) log_.cut();
     }

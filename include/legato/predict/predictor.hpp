@@ -24,7 +24,7 @@ struct PredictorOptions {
     SmoothingOptions smoothing{};
 };
 
-/// What a Predictor's rule may take as its last argument.
+/// What a Predictor's move function may take as its last argument.
 struct PredictorStep {
     /// The tick that is being run.
     std::int64_t tick = 0;
@@ -49,7 +49,7 @@ struct PendingInputs {
 /// The local player, for a server that takes one input per tick. Inputs act at once. When the server's state for a
 /// past tick differs, the later inputs are replayed on it, and what is drawn glides to the result.
 ///
-/// `Move` is the game's rule for one tick, a function or a lambda with no captures:
+/// `Move` is the game's move function for one tick. It may be a lambda with no captures:
 ///
 ///     void move(State&, const Input& [, const Context&] [, legato::PredictorStep]);
 ///
@@ -132,7 +132,7 @@ public:
     /// Figures for a net graph.
     [[nodiscard]] PredictionStats stats() const noexcept { return stats_; }
 
-    /// What the rule reads besides the input. Replays use the newest.
+    /// What the move function reads besides the input. Replays use the newest.
     [[nodiscard]] const Context& context() const noexcept { return context_; }
     /// If it differs, the next ack is replayed even if it agrees.
     void set_context(const Context& context) {
@@ -279,7 +279,7 @@ private:
         return std::exchange(acked_, tick) == tick ? Outcome::replaced : Outcome::added;
     }
 
-    /// Runs the pending inputs again, from the log's first state. Out of line, so that the rule can be inlined here.
+    /// Runs the pending inputs again, from the log's first state. Out of line, so that `Move` is inlined here.
     LEGATO_NOINLINE void rerun() {
         State* out = log_.states().data();
         State next = *out;

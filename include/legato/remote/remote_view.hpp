@@ -16,6 +16,7 @@ namespace legato {
 template <class State, const auto& Rules = rules_of<State>>
 class RemoteView {
 public:
+    /// Uses the default options.
     RemoteView() : RemoteView{RemoteViewOptions{}} {}
     /// Takes all its memory from `memory`, at once.
     explicit RemoteView(const RemoteViewOptions& options,

@@ -56,6 +56,7 @@ struct RenderClockStats {
 /// Turns the arrivals of snapshots into the time to draw. It needs no ping and no send rate, and never allocates.
 class RenderClock {
 public:
+    /// Uses the default options.
     RenderClock() noexcept : RenderClock{RenderClockOptions{}} {}
     /// It never allocates.
     explicit RenderClock(const RenderClockOptions& options) noexcept : options_{options} {}
@@ -74,8 +75,8 @@ public:
     std::optional<RenderTime> advance(LocalTime now, const Foresight& foresight) noexcept;
 
     /// Tells the clock that from `now` on, the server runs at `speed` times real time: 0.25 for slow motion, 0 for a
-    /// pause. Without this call, the clock follows within about a second. The same speed may be told again with every
-    /// packet. One that is neither 0 nor from 0.001 to 16 is `invalid`.
+    /// pause. Without this call, the clock follows by itself, within a few seconds. The same speed may be told again
+    /// with every packet. One that is neither 0 nor from 0.001 to 16 is `invalid`.
     Outcome set_server_speed(LocalTime now, double speed) noexcept;
 
     /// The delay, the state of the link and the counters, for a net graph.

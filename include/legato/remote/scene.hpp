@@ -23,6 +23,7 @@ class Scene {
     static constexpr bool has_events = !std::is_same_v<Event, NoEvent>;
 
 public:
+    /// Uses the default options.
     Scene() : Scene{SceneOptions{}} {}
     /// All its memory comes from `memory`.
     explicit Scene(const SceneOptions& options, std::pmr::memory_resource* memory = std::pmr::get_default_resource())

@@ -64,7 +64,7 @@ public:
         advance(plan.ticks, plan.confirmed);
     }
 
-    /// For a Predictor, which gives no plan: call this at the top of its rule, whether or not the tick makes an event.
+    /// For a Predictor, which gives no plan: call this first in its move function, even in a tick with no event.
     void begin_tick(std::int64_t tick) { ledger_.begin_tick(tick); }
     /// Once a frame, for the ticks that `begin_tick` named. Pass `Predictor::acknowledged()`.
     void advance(std::optional<std::int64_t> confirmed) { advance({}, confirmed); }

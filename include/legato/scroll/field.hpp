@@ -21,6 +21,7 @@ struct VisibleObject {
 /// Only the constructor allocates.
 class ScrollField {
 public:
+    /// A field with no objects.
     ScrollField() = default;
     /// Copies the objects, which may be in any order.
     ScrollField(ScrollMap map, std::span<const ScrollObject> objects, const ScrollOptions& options = {},

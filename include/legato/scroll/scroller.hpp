@@ -78,6 +78,7 @@ struct ScrollOffset {
 /// An instant that never comes, because of a stop, is given as `GameTime::min()` or `GameTime::max()`.
 class Scroller {
 public:
+    /// Uses the default options, and a multiplier of 1 throughout.
     Scroller() noexcept = default;
     /// Shares the map's points, and holds the options to their ranges.
     explicit Scroller(ScrollMap map, const ScrollOptions& options = {}) noexcept;

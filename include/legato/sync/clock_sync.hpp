@@ -42,6 +42,7 @@ struct ClockSyncStats {
 /// move the estimate. It never allocates.
 class ClockSync {
 public:
+    /// Uses the default options.
     ClockSync() : ClockSync{ClockSyncOptions{}} {}
     /// It never allocates.
     explicit ClockSync(const ClockSyncOptions& options);

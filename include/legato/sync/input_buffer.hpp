@@ -66,6 +66,7 @@ class InputBuffer {
                   "legato: an input must be default-constructible and copyable");
 
 public:
+    /// Uses the default options.
     InputBuffer() : InputBuffer{InputBufferOptions{}} {}
     /// Takes all its memory from `memory`, at once.
     explicit InputBuffer(const InputBufferOptions& options,

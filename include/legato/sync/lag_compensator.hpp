@@ -50,6 +50,7 @@ struct Sight {
     /// leaves unchanged entities out of snapshots, and the clients blend by Hermite or extrapolate.
     bool at_rest = false;
 
+    /// Time zero, with no stamps.
     constexpr Sight() noexcept = default;
     /// The time alone.
     constexpr Sight(GameTime when) noexcept : time{when} {}
@@ -138,6 +139,7 @@ public:
         Trust trust_;
     };
 
+    /// Uses the default options.
     LagCompensator() : LagCompensator{LagCompensatorOptions{}} {}
     /// All its memory comes from `memory`.
     explicit LagCompensator(const LagCompensatorOptions& options,

@@ -58,6 +58,7 @@ struct TickPacerStats {
 /// gets there by stretching ticks a little. It needs no ping, and never allocates.
 class TickPacer {
 public:
+    /// Uses the default options.
     TickPacer() : TickPacer{TickPacerOptions{}} {}
     /// It never allocates.
     explicit TickPacer(const TickPacerOptions& options);
@@ -70,8 +71,8 @@ public:
     std::optional<Pace> advance(LocalTime now) noexcept;
 
     /// Tells the pacer that from `now` on, the server runs at `speed` times real time: 0.25 for slow motion, 0 for a
-    /// pause. Without this call, the pacer follows within about a second. The same speed may be told again with every
-    /// packet. One that is neither 0 nor from 0.001 to 16 is `invalid`.
+    /// pause. Without this call, the pacer follows by itself, within a few seconds. The same speed may be told again
+    /// with every packet. One that is neither 0 nor from 0.001 to 16 is `invalid`.
     Outcome set_server_speed(LocalTime now, double speed) noexcept;
 
     /// The lead and the counters, for a net graph.
