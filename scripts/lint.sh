@@ -8,7 +8,7 @@ cd "$root"
 
 sources=() units=()
 read_lines sources < <(find cmake include src formats sim tool samples tests bench -name node_modules -prune -o \
-    \( -name '*.cpp' -o -name '*.hpp' -o -name '*.c' -o -name '*.h' \) -print)
+    \( -name '*.cpp' -o -name '*.hpp' -o -name '*.ipp' -o -name '*.c' -o -name '*.h' \) -print)
 
 need clang-format-19
 [[ $1 != format ]] || exec clang-format-19 -i "${sources[@]}"

@@ -43,9 +43,6 @@ target_sources(legato PRIVATE
     playback/audio_clock.cpp
     playback/frame_stable_clock.cpp
     playback/frame_walk.cpp
-    playback/mixer_follower.cpp
-    playback/offset_fit.cpp
-    playback/output_delay.cpp
     playback/span_index.cpp
     playback/window.cpp)
 

@@ -1,5 +1,8 @@
 #include <legato/playback/audio_clock.hpp>
 
+#include "mixer_follower.ipp"
+#include "offset_fit.ipp"
+#include "output_delay.ipp"
 #include "rate.hpp"
 
 #include <legato/core/assert.hpp>

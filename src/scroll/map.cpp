@@ -12,6 +12,19 @@ ScrollError check_multiplier(double multiplier) noexcept {
     return std::abs(multiplier) > 1e12 ? ScrollError::too_large : ScrollError::none;
 }
 
+void ScrollCurve::bound_distances() {
+    const std::size_t leaves = std::bit_ceil(points.size());
+    sweeps.resize(2 * leaves);
+    for (std::size_t i = 0; i < leaves; ++i) {
+        const Distance distance = distances[std::min(i, points.size() - 1)];
+        sweeps[leaves + i] = {distance, distance};
+    }
+    for (std::size_t node = leaves - 1; node > 0; --node) {
+        const Sweep a = sweeps[2 * node], b = sweeps[2 * node + 1];
+        sweeps[node] = {a.least - b.least < 0 ? a.least : b.least, a.most - b.most > 0 ? a.most : b.most};
+    }
+}
+
 ScrollCurve::ScrollCurve(std::pmr::vector<ScrollPoint> ordered)
     : points{std::move(ordered)}, distances(points.size(), points.get_allocator()),
       tree(2 * std::bit_ceil(points.size()), points.get_allocator()), sweeps{points.get_allocator()} {

@@ -6,19 +6,6 @@
 
 namespace legato::detail {
 
-void ScrollCurve::bound_distances() {
-    const std::size_t leaves = std::bit_ceil(points.size());
-    sweeps.resize(2 * leaves);
-    for (std::size_t i = 0; i < leaves; ++i) {
-        const Distance distance = distances[std::min(i, points.size() - 1)];
-        sweeps[leaves + i] = {distance, distance};
-    }
-    for (std::size_t node = leaves - 1; node > 0; --node) {
-        const Sweep a = sweeps[2 * node], b = sweeps[2 * node + 1];
-        sweeps[node] = {a.least - b.least < 0 ? a.least : b.least, a.most - b.most > 0 ? a.most : b.most};
-    }
-}
-
 std::optional<std::size_t> ScrollCurve::next_reaching(std::size_t from, Distance target, bool above,
                                                       bool forward) const noexcept {
     const auto reaches = [&](std::size_t node) {

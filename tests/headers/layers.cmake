@@ -67,7 +67,7 @@ endfunction()
 
 set(patterns "")
 foreach(folder include src sim formats tool samples bench)
-    list(APPEND patterns "${root}/${folder}/*.cpp" "${root}/${folder}/*.hpp")
+    list(APPEND patterns "${root}/${folder}/*.cpp" "${root}/${folder}/*.hpp" "${root}/${folder}/*.ipp")
 endforeach()
 file(GLOB_RECURSE files RELATIVE "${root}" ${patterns})
 list(FILTER files EXCLUDE REGEX "/node_modules/")

@@ -1,3 +1,7 @@
+#pragma once
+
+// Part of audio_clock.cpp, its only user.
+
 #include <legato/playback/detail/offset_fit.hpp>
 
 #include <algorithm>

@@ -1,3 +1,7 @@
+#pragma once
+
+// Part of audio_clock.cpp, its only user.
+
 #include <legato/playback/detail/output_delay.hpp>
 
 #include <legato/core/detail/base/saturate.hpp>

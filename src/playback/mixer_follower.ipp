@@ -1,3 +1,7 @@
+#pragma once
+
+// Part of audio_clock.cpp, its only user.
+
 #include <legato/playback/detail/mixer_follower.hpp>
 
 #include <legato/core/detail/base/saturate.hpp>
