@@ -1,7 +1,7 @@
 # Each way to adopt legato builds and runs a game outside the checkout.
 include(GNUInstallDirs)
 
-set(ways add_subdirectory fetch_content)
+set(ways add_subdirectory fast_math fetch_content)
 if(LEGATO_INSTALL)
     list(APPEND ways find_package pkg_config)
     if(PROJECT_IS_TOP_LEVEL)

@@ -8,6 +8,8 @@ trap 'rm -rf "$scratch"' EXIT
 cp -R "$SOURCE/tests/package/consumer" "$scratch/game"
 cd "$scratch"
 prefix="$scratch/moved here"
+errors=-Wno-error # A user's newer compiler may have new warnings.
+[[ ${CI:-} != true ]] || errors=-Werror
 
 fail() { echo "FAILED: $*" >&2 && exit 1; }
 has_batch() { [[ ${HAS_BATCH:?} == 1 ]]; }
@@ -68,8 +70,16 @@ by_c() {
 
 by_amalgamation() {
     "$CMAKE" -Dout=legato -P "$SOURCE/cmake/Amalgamate.cmake"
-    "$CXX" -std=c++20 -fno-exceptions -fno-rtti -Wall -Wextra -Werror -c legato/legato.cpp
+    "$CXX" -std=c++20 -fno-exceptions -fno-rtti -Wall -Wextra "$errors" -c legato/legato.cpp
     "${CC:?}" -std=c99 -I. "$SOURCE/samples/docs/c_game.c" legato.o "-l${RUNTIME:?}" -lm -o program
+    ./program
+}
+
+# With -fwhole-program, g++ spends no time on what the game never calls. Clang ignores it.
+by_fast_math() {
+    printf '#include "%s"\n' "$SOURCE"/src/{core,playback,predict,remote,rollback,scroll,sync}/*.cpp \
+        "$SOURCE/tests/package/fast_math.cpp" >unity.cpp
+    "$CXX" -std=c++20 -O2 -ffast-math -fwhole-program -I"$SOURCE/include" unity.cpp -o program
     ./program
 }
 
@@ -85,8 +95,7 @@ by_archive() {
 by_add_subdirectory() {
     mkdir game/legato
     cp -R "$SOURCE"/{CMakeLists.txt,cmake,include,src} game/legato
-    local flags="-fno-exceptions -fno-rtti -Wall -Wextra -Wconversion -Wshadow"
-    [[ ${CI:-} != true ]] || flags+=" -Werror"
+    local flags="-fno-exceptions -fno-rtti -Wall -Wextra -Wconversion -Wshadow $errors"
     build_and_run -DFOLDER=legato -DCMAKE_CXX_FLAGS="$flags"
     "$CMAKE" --install out --prefix "$prefix"
     [[ ! -e $prefix ]] || fail "legato added to its parent's install"
