@@ -53,7 +53,7 @@ double FixedStep::alpha() const noexcept {
     const TickRate rate = options_.rate;
     const GameTime start = rate.time_of(run_), end = rate.time_of(run_ + 1);
     if (time_ <= start) return 0;
-    return time_ < end ? to_seconds(time_ - start) / to_seconds(end - start) : 1;
+    return time_ < end ? detail::quotient(time_ - start, end - start) : 1;
 }
 
 GameTime FixedStep::time() const noexcept {

@@ -22,7 +22,7 @@ std::int64_t Metronome::begin_frame(LocalTime now, std::int64_t most) noexcept {
 
 void Metronome::end_frame(bool stalled, double speed) noexcept {
     stalled_ = stalled;
-    alpha_ = stalled ? 1 : std::clamp(to_seconds(owed_) / to_seconds(length_), 0.0, 1.0);
+    alpha_ = stalled ? 1 : std::clamp(quotient(owed_, length_), 0.0, 1.0);
     length_ = std::max(scale(interval_, 1 / speed), Duration{1});
 }
 

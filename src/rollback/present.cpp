@@ -38,7 +38,7 @@ Moment Present::at(GameTime time) const noexcept {
     if (time >= now_.time) return now_;
     const std::int64_t tick = std::clamp(add(rate_.tick_at(sub(time, Duration{1})), 1), INT64_MIN / 4, now_.tick);
     const GameTime start = time_of(tick - 1), end = time_of(tick);
-    return {time, tick, end > start ? unit(to_seconds(sub(time, start)) / to_seconds(sub(end, start))) : 1};
+    return {time, tick, end > start ? unit(quotient(sub(time, start), sub(end, start))) : 1};
 }
 
 GameTime Present::hurry(GameTime time) const noexcept {

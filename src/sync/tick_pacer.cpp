@@ -174,8 +174,7 @@ std::optional<Pace> TickPacer::advance(LocalTime now) noexcept {
     pace.time = time_ = pace.jumped ? time_at(now) : std::max(time_, time_at(now));
     pace.ticks = {.first = newest_ + 1, .count = rate.tick_at(pace.time) - newest_};
     newest_ = pace.ticks.last();
-    const double into_tick = to_seconds(sub(pace.time, rate.time_of(newest_)));
-    pace.alpha = std::min(into_tick / to_seconds(rate.interval()), 1.0);
+    pace.alpha = std::min(detail::quotient(sub(pace.time, rate.time_of(newest_)), rate.interval()), 1.0);
 
     oldest_ = std::max(oldest_, newest_ - remembered + 1);
     for (std::int64_t tick = std::max(pace.ticks.first, oldest_); tick <= newest_; ++tick) made(tick) = now;

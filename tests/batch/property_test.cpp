@@ -1,4 +1,5 @@
 #include "tests/batch/support.hpp"
+#include "tests/support/finite.hpp"
 
 #include <legato/remote/scene.hpp>
 
@@ -244,7 +245,7 @@ void call_arbitrarily(std::uint64_t seed) {
         Frame frame{batch, RenderTime{time.time, time.epoch}};
         if (seed % 3 != 0) batch.draw(frame.poses);
         for (const Pose& pose : frame.poses) {
-            ASSERT_TRUE(std::isfinite(length(pose.position))) << "seed " << seed << ", step " << step;
+            ASSERT_TRUE(is_number(length(pose.position))) << "seed " << seed << ", step " << step;
             ASSERT_NEAR(length(pose.rotation), 1, 1e-5) << "seed " << seed << ", step " << step;
         }
     }

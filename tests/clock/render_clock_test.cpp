@@ -319,7 +319,7 @@ TEST(RenderClock, NeverAllocates) {
 Duration arbitrary(sim::Random& random, Duration usual, double wildness) {
     constexpr std::array extremes{Duration::min(), Duration::max(), Duration{}, Duration::max() - 1s,
                                   Duration::min() + 1s};
-    if (random.chance(wildness)) return extremes[random.next() % extremes.size()];
+    if (random.chance(wildness)) return extremes[static_cast<std::size_t>(random.next() % extremes.size())];
     const Duration step = random.chance(wildness)
                               ? Duration{static_cast<std::int64_t>(random.next()) >> (random.next() % 64)}
                               : random.uniform(-1ms, 30ms);

@@ -2,6 +2,7 @@
 
 #include "tests/playback/support.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 #include "tests/support/reference.hpp"
 
 namespace legato::test {
@@ -137,7 +138,7 @@ TEST(AudioClock, GoesAgainstTheRateOnlyOnASeekWhateverItIsGiven) {
             const AudioClock before = clock;
             const Playhead audio{GameTime{any.span()}, any.rate(), any.one_in(8)};
             const Playhead out = clock.advance(LocalTime{any.span()}, audio);
-            ASSERT_TRUE(std::isfinite(out.rate)) << seed;
+            ASSERT_TRUE(is_number(out.rate)) << seed;
             if (clock.stats().seeks != before.stats().seeks)
                 ASSERT_EQ(out.time, audio.time) << seed;
             else

@@ -3,6 +3,7 @@
 #include "tests/playback/round_trip.hpp"
 #include "tests/playback/support.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 #include "tests/support/reference.hpp"
 
 #include <climits>
@@ -26,7 +27,7 @@ struct Game {
         playhead.time = at_ms(time);
         run();
         Times times;
-        for (const PlaybackStep& step : steps) times.push_back(std::round(in_ms(step.time) * 100) / 100);
+        for (const PlaybackStep& step : steps) times.push_back(std::round(in_ms(step.time) * 100) / as_double(100));
         return times;
     }
 
@@ -255,7 +256,7 @@ TEST(FrameStableClock, MovesOnlyTowardThePlayheadWhateverItIsGiven) {
             game.run();
             ASSERT_LE(std::ssize(game.steps), game.clock.options().max_steps) << seed;
             for (const PlaybackStep& step : game.steps) {
-                ASSERT_TRUE(std::isfinite(step.rate)) << seed;
+                ASSERT_TRUE(is_number(step.rate)) << seed;
                 const GameTime from = last.value_or(step.time), goal = game.playhead.time;
                 ASSERT_TRUE(step.time >= std::min(from, goal) && step.time <= std::max(from, goal)) << seed;
                 ASSERT_TRUE(step.time == from || step.rewinding == (step.time < from)) << seed;

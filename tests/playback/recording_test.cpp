@@ -1,4 +1,5 @@
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 #include "tests/support/world.hpp"
 
 #include <legato/playback.hpp>
@@ -220,8 +221,7 @@ TEST(Recording, AnyCallsKeepItFiniteAndItsChangesTrue) {
                 recording.for_each_change(
                     from, to, [&](const auto& change) { alive += change.kind == ChangeKind::spawn ? 1 : -1; });
                 ASSERT_EQ(alive, std::ssize(picture(recording, to)));
-                for (const auto& [id, drawn] : picture(recording, to))
-                    ASSERT_TRUE(std::isfinite(std::get<Actor>(drawn).x));
+                for (const auto& [id, drawn] : picture(recording, to)) ASSERT_TRUE(is_number(std::get<Actor>(drawn).x));
                 break;
             }
             default: recording.push(time(), below(7), {values[random() % 5], below(7), below(2)});

@@ -117,7 +117,7 @@ TEST(FixedStep, SurvivesArbitraryCalls) {
     }
 }
 
-TEST(FixedStepDeathTest, RefusesACapOfZero) { EXPECT_DEATH(FixedStep{{.max_frame = 0s}}, "max_frame"); }
+TEST(FixedStepDeathTest, RefusesACapOfZero) { EXPECT_DEATH_IF_SUPPORTED(FixedStep{{.max_frame = 0s}}, "max_frame"); }
 
 /// The frames of a minute in which the ticks of the last `period` frames are not `ticks`. The timer is off by 0.3 ms.
 int uneven_frames(double hertz, std::size_t period, std::int64_t ticks, Duration tolerance) {
@@ -159,7 +159,7 @@ TEST(FixedStep, AJitterToleranceCountsForAQuarterOfATickAtMost) {
     FixedStep step{{.jitter_tolerance = 1h}};
     EXPECT_EQ(step.advance(12ms).count, 0);
     EXPECT_EQ(step.advance(1ms).count, 1);
-    EXPECT_DEATH(FixedStep{{.jitter_tolerance = -1ns}}, "must not be negative");
+    EXPECT_DEATH_IF_SUPPORTED(FixedStep{{.jitter_tolerance = -1ns}}, "must not be negative");
 }
 
 TEST(TickPair, DrawsSteadyMotionFromUnevenFramesWithoutAllocating) {

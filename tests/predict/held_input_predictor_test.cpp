@@ -2,6 +2,7 @@
 
 #include "tests/predict/support.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 #include "tests/support/reference.hpp"
 
 #include <gtest/gtest.h>
@@ -317,13 +318,13 @@ TEST(HeldInputPredictor, SurvivesArbitraryCalls) {
             } else {
                 entity.reset();
             }
-            ASSERT_TRUE(is_finite(entity.state()) && std::isfinite(entity.drawn())) << seed << ' ' << i;
+            ASSERT_TRUE(is_finite(entity.state()) && is_number(entity.drawn())) << seed << ' ' << i;
         }
     }
 }
 
 TEST(HeldInputPredictorDeathTest, RefusesABlendThatIsNotANumber) {
-    EXPECT_DEATH(Walker{{.blend = not_a_number}}, "blend must be a finite number");
+    EXPECT_DEATH_IF_SUPPORTED(Walker{{.blend = not_a_number}}, "blend must be a finite number");
 }
 
 } // namespace

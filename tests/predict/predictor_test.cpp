@@ -3,6 +3,7 @@
 
 #include "tests/predict/support.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 #include "tests/support/reference.hpp"
 
 #include <gtest/gtest.h>
@@ -435,13 +436,15 @@ TEST(Predictor, SurvivesArbitraryCalls) {
             } else {
                 player.reset();
             }
-            ASSERT_TRUE(is_finite(player.state()) && std::isfinite(player.drawn()));
+            ASSERT_TRUE(is_finite(player.state()) && is_number(player.drawn()));
             ASSERT_LE(player.pending().inputs.size(), seed);
         }
     }
 }
 
-TEST(PredictorDeathTest, RefusesACapacityOfZero) { EXPECT_DEATH(Counter{{.capacity = 0}}, "capacity must be from 1"); }
+TEST(PredictorDeathTest, RefusesACapacityOfZero) {
+    EXPECT_DEATH_IF_SUPPORTED(Counter{{.capacity = 0}}, "capacity must be from 1");
+}
 
 } // namespace
 } // namespace legato::test

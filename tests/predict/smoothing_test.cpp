@@ -2,6 +2,7 @@
 
 #include "tests/predict/support.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 #include "tests/support/reference.hpp"
 
 #include <gtest/gtest.h>
@@ -117,7 +118,7 @@ TEST(AdaptiveDecay, SurvivesArbitrarySettings) {
 TEST(AdaptiveDecayDeathTest, RefusesSharesOutsideZeroToOne) {
     EXPECT_FALSE((AdaptiveDecay{-0.5, -0.5}.valid()));
     EXPECT_FALSE((AdaptiveDecay{.small_at = 2}.valid()));
-    EXPECT_DEATH(static_cast<void>(AdaptiveDecay{1.1, 1.1}.retain(1, 1s)), "shares from 0 to 1");
+    EXPECT_DEATH_IF_SUPPORTED(static_cast<void>(AdaptiveDecay{1.1, 1.1}.retain(1, 1s)), "shares from 0 to 1");
 }
 
 /// The worst error in 600 frames, when the state jumps by 2 in every `period` frames and moves by `speed` in each.
@@ -310,11 +311,11 @@ TEST(ErrorSmoother, SurvivesArbitraryCallsWithoutAllocating) {
         double logical = 0;
         const auto calls = [&] {
             for (int i = 0; i < 20'000; ++i) {
-                const double shown = smoother.sample(logical), next = any.number();
-                ASSERT_TRUE(std::isfinite(shown));
+                const double shown = as_double(smoother.sample(logical)), next = any.number();
+                ASSERT_TRUE(is_number(shown));
                 if (any.below(3) > 0) {
                     smoother.advance(any.duration());
-                    ASSERT_LE(std::abs(smoother.sample(logical) - logical), std::abs(shown - logical));
+                    ASSERT_LE(std::abs(as_double(smoother.sample(logical)) - logical), std::abs(shown - logical));
                 } else if (accepted(smoother.correct(logical, next))) {
                     logical = next;
                     ASSERT_NEAR(smoother.sample(logical), shown, 1e-12 * (std::abs(next) + std::abs(shown)));
@@ -328,9 +329,9 @@ TEST(ErrorSmoother, SurvivesArbitraryCallsWithoutAllocating) {
 }
 
 TEST(ErrorSmootherDeathTest, RefusesBadOptionsAndADistanceThatItCannotMeasure) {
-    EXPECT_DEATH(ErrorSmoother<double>{{.fade = Decay{not_a_number}}}, "hold a NaN");
+    EXPECT_DEATH_IF_SUPPORTED(ErrorSmoother<double>{{.fade = Decay{not_a_number}}}, "hold a NaN");
     ErrorSmoother<Opaque, mix> smoother{{.snap_distance = 1}};
-    EXPECT_DEATH(smoother.correct({0}, {1}), "needs a distance");
+    EXPECT_DEATH_IF_SUPPORTED(smoother.correct({0}, {1}), "needs a distance");
 }
 
 } // namespace

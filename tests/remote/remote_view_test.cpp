@@ -1,5 +1,6 @@
 #include "tests/remote/support.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 #include "tests/support/reference.hpp"
 
 #include <random>
@@ -180,7 +181,7 @@ TEST(RemoteView, AnyCallsGiveFiniteStates) {
         if (random() % 20 == 0) view.reset();
         view.push({time(), static_cast<Epoch>(random() % 3)}, {values[random() % 6], values[random() % 6]});
         if (const auto drawn = view.advance(time(), static_cast<ReadMode>(random() % 3))) {
-            ASSERT_TRUE(std::isfinite(drawn->state.x));
+            ASSERT_TRUE(is_number(drawn->state.x));
         }
     }
 }

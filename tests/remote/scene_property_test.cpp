@@ -1,5 +1,6 @@
 #include "tests/remote/support.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 #include "tests/support/world.hpp"
 
 #include <set>
@@ -86,7 +87,7 @@ TEST(SceneProperty, WithLossValuesAreFiniteAndEachSpawnHasAtMostOneDespawn) {
             }
             ASSERT_EQ(frame.drawn.size(), alive.size());
             for (const auto& [id, drawn] : frame.drawn) {
-                ASSERT_TRUE(std::isfinite(std::get<Actor>(drawn).x));
+                ASSERT_TRUE(is_number(std::get<Actor>(drawn).x));
                 ASSERT_EQ(alive.at(id), std::get<GameTime>(drawn));
             }
             for (const auto& [event, late] : frame.events) ASSERT_TRUE(events.insert(event).second);
@@ -152,7 +153,7 @@ TEST(SceneProperty, AnyCallsKeepItFiniteBoundedAndPaired) {
                     }
                     for (int id = 0; id < 7; ++id) {
                         ASSERT_EQ(scene.find(id) != nullptr, alive[static_cast<std::size_t>(id)]);
-                        ASSERT_TRUE(scene.find(id) == nullptr || std::isfinite(scene.find(id)->state.x));
+                        ASSERT_TRUE(scene.find(id) == nullptr || is_number(scene.find(id)->state.x));
                     }
                     break;
                 }

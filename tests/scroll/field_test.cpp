@@ -1,5 +1,6 @@
 #include "tests/scroll/helpers.hpp"
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 
 namespace legato::test {
 namespace {
@@ -245,8 +246,8 @@ TEST(ScrollField, SurvivesAnyTimeAndAnyValue) {
                                           (seed % 2 == 1 && dice.below(2) == 0 ? -1 : 1)};
         const std::array tempos{TempoPoint{dice.any_time(), BeatLength{dice.any_number()}},
                                 TempoPoint{dice.any_time(), BeatLength{dice.any_number()}}};
-        EXPECT_TRUE(std::isfinite(most_common_beat(tempos, dice.any_time()).count()));
-        EXPECT_TRUE(std::isfinite(make_scroll_map(tempos, points).map.multiplier_at(dice.any_time())));
+        EXPECT_TRUE(is_number(most_common_beat(tempos, dice.any_time()).count()));
+        EXPECT_TRUE(is_number(make_scroll_map(tempos, points).map.multiplier_at(dice.any_time())));
 
         Objects objects(1 + dice.below(9));
         for (ScrollObject& object : objects)
@@ -260,14 +261,14 @@ TEST(ScrollField, SurvivesAnyTimeAndAnyValue) {
                                dice.any_number()});
             field.set_end(dice.below(objects.size()), dice.any_time());
             for (const VisibleObject& object : field.advance(dice.any_time()))
-                ASSERT_TRUE(std::isfinite(object.position) && std::isfinite(object.length));
+                ASSERT_TRUE(is_number(object.position) && is_number(object.length));
             for (const VisibleObject& object : field.advance(dice.any_time(), dice.any_number()))
-                ASSERT_TRUE(std::isfinite(object.position) && std::isfinite(object.length));
+                ASSERT_TRUE(is_number(object.position) && is_number(object.length));
             const GameTime now = dice.any_time();
             for (const std::size_t index : field.alive(now)) ASSERT_TRUE(field.lifetime(index).contains(now));
 
             const Scroller& scroller = field.scroller();
-            ASSERT_TRUE(std::isfinite(scroller.position_at(dice.any_time(), now, dice.any_time())));
+            ASSERT_TRUE(is_number(scroller.position_at(dice.any_time(), now, dice.any_time())));
             static_cast<void>(scroller.time_at(dice.any_number(), now));
             static_cast<void>(scroller.display_start(now, dice.any_number()));
         }

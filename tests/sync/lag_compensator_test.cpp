@@ -1,6 +1,7 @@
 #include <legato/sync/lag_compensator.hpp>
 
 #include "tests/support/allocations.hpp"
+#include "tests/support/finite.hpp"
 #include "tests/sync/support.hpp"
 
 #include <legato/remote.hpp>
@@ -292,7 +293,9 @@ TEST(LagCompensator, SurvivesAnyCalls) {
         sim::Random random{seed};
         LagCompensator<int, Ship> past{{.max_entities = 3, .max_rewind = 100ms, .max_extrapolation = 50ms}};
         const auto any_id = [&] { return static_cast<int>(random.next() % 4); };
-        const auto any_number = [&] { return std::array{0.0, 1.0, -1e26, 1e300, std::nan("")}[random.next() % 5]; };
+        const auto any_number = [&] {
+            return std::array{0.0, 1.0, -1e26, 1e300, std::nan("")}[static_cast<std::size_t>(random.next() % 5)];
+        };
         GameTime time{}, before{};
         for (int call = 0; call < 1000; ++call) {
             before = std::exchange(time, wander(random, time, 10ms));
@@ -301,7 +304,7 @@ TEST(LagCompensator, SurvivesAnyCalls) {
             const auto then = past.rewind(time, {wander(random, before, 5ms), before, time});
             ASSERT_LE(then.time(), time);
             detail::validate(past);
-            then.for_each([](int, const Ship& ship) { ASSERT_TRUE(std::isfinite(ship.x)); });
+            then.for_each([](int, const Ship& ship) { ASSERT_TRUE(is_number(ship.x)); });
         }
     }
 }

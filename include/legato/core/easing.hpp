@@ -1,6 +1,7 @@
 #pragma once
 
 #include <legato/core/detail/base/callable.hpp>
+#include <legato/core/detail/base/finite.hpp>
 
 #include <cstddef>
 #include <new>
@@ -10,7 +11,7 @@ namespace legato {
 namespace detail {
 
 /// Clamps to [0, 1]. NaN gives 0.
-constexpr double unit(double t) noexcept { return t > 0 ? (t < 1 ? t : 1) : 0; }
+constexpr double unit(double t) noexcept { return is_nan(t) || t <= 0 ? 0 : (t < 1 ? t : 1); }
 
 } // namespace detail
 

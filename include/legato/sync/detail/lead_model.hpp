@@ -35,7 +35,7 @@ private:
         Duration length{};
         Duration floor{};        ///< As it was then.
         Duration low{};          ///< The least transit in the few slices up to then.
-        std::uint64_t slice = 0; ///< The number of slices that had begun.
+        std::size_t slice = 0; ///< The number of slices that had begun.
     };
     /// The last bin also takes everything beyond it.
     using Histogram = std::array<float, bins>;
@@ -46,7 +46,7 @@ private:
     [[nodiscard]] Histogram expected_excess() const noexcept;
 
     std::array<Duration, 12> lows_{}; ///< The least transit in each of the last slices of time that had one.
-    std::uint64_t slices_ = 0;
+    std::size_t slices_ = 0;
     std::int64_t slice_place_ = 0; ///< Of the newest slice, in local time.
     std::optional<Duration> floor_;
 

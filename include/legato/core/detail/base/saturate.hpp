@@ -65,6 +65,11 @@ constexpr Duration scale(Duration duration, double factor) noexcept {
     return Duration{round_to_int(static_cast<double>(duration.count()) * factor)};
 }
 
+/// `part / whole` in one division, so that a half is exactly 0.5 even under -ffast-math.
+constexpr double quotient(Duration part, Duration whole) noexcept {
+    return static_cast<double>(part.count()) / static_cast<double>(whole.count());
+}
+
 // Spelled without min() and max(), which <windows.h> defines as macros.
 inline constexpr GameTime earliest_time{Duration{INT64_MIN}};
 inline constexpr GameTime never{Duration{INT64_MAX}};
