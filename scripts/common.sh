@@ -30,11 +30,13 @@ need() {
         apt-get install -qq -o Dpkg::Use-Pty=0 --no-install-recommends "${missing[@]}" >/dev/null </dev/null
 }
 
+conda_program() { command -v micromamba || command -v conda; }
+
 # need_conda FOLDER PACKAGE [FLAG...]: a package of conda-forge, in a prefix of its own in build/deps.
 need_conda() {
     local prefix=$root/build/deps/$1 conda
     [[ ! -d $prefix/conda-meta ]] || return 0
-    conda=$(command -v micromamba || command -v conda) || { say "this needs micromamba or conda, for $2" && return 1; }
+    conda=$(conda_program) || { say "this needs micromamba or conda, for $2" && return 1; }
     say "installing $2 in $prefix"
     "$conda" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${@:2}" >&2 </dev/null ||
         { rm -rf "$prefix" && return 1; }
@@ -42,7 +44,7 @@ need_conda() {
 
 # Debian 12 has no EnTT. Without conda, CMake downloads it.
 need_entt() {
-    command -v micromamba >/dev/null || command -v conda >/dev/null || return 0
+    conda_program >/dev/null || return 0
     need_conda entt 'entt>=3.14' --no-deps || say "could not install EnTT from conda-forge"
 }
 
@@ -83,7 +85,7 @@ need_parts() {
         BENCHMARKS) packages+=(libglm-dev libbenchmark-dev) ;;
         esac
     done
-    command -v micromamba >/dev/null || [[ $* == TOOL ]] || packages+=(git ca-certificates)
+    conda_program >/dev/null || [[ $* == TOOL ]] || packages+=(git ca-certificates)
     # shellcheck disable=SC2046 # Package names hold no spaces.
     need $(printf '%s\n' "${packages[@]}" | sort -u)
     [[ $* == TOOL ]] || need_entt

@@ -44,7 +44,8 @@ keep carball
 "$bin/legato" lab --out lab.html >lab.log
 sandbox=()
 ((EUID != 0)) || sandbox=(--no-sandbox) # Chromium has none for root. The page is our own.
-chromium --headless "${sandbox[@]}" --user-data-dir="$scratch/profile" --disable-background-networking --hide-scrollbars \
+chromium --headless ${sandbox[@]+"${sandbox[@]}"} --user-data-dir="$scratch/profile" \
+    --disable-background-networking --hide-scrollbars \
     --force-dark-mode --window-size=1200,1090 --virtual-time-budget=3000 --screenshot=lab.png "file://$scratch/lab.html" \
     >chromium.log 2>&1 || fail "Chromium took no picture"
 keep lab

@@ -1,6 +1,7 @@
 #include "tests/batch/support.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/memory_meter.hpp"
+#include "tests/support/threads.hpp"
 
 #include <legato/remote/render_clock.hpp>
 
@@ -261,6 +262,7 @@ TEST(PoseBatch, ByDefaultHoldsTheClocksGreatestDelayAt128Hz) {
 }
 
 TEST(PoseBatch, JobsOnSeveralThreadsDrawWhatOneCallDraws) {
+    LEGATO_NEED_THREADS();
     on_every_target([] {
         sim::Random random;
         PoseBatch batch{{.max_entities = 5003}};

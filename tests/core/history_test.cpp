@@ -142,7 +142,7 @@ TEST(History, AllocatesOnlyFromItsResource) {
 }
 
 TEST(HistoryDeathTest, RefusesACapacityUnderTwo) {
-    EXPECT_DEATH((History<float, dynamic_capacity>{{.capacity = 1}}), "capacity must be from 2");
+    EXPECT_DEATH_IF_SUPPORTED((History<float, dynamic_capacity>{{.capacity = 1}}), "capacity must be from 2");
 }
 
 } // namespace

@@ -33,7 +33,9 @@ TEST(TickRate, SaturatesAtTheEndsOfTime) {
     EXPECT_EQ(TickRate{1'000'000}.tick_at(GameTime::max()), INT64_MAX / 1000);
 }
 
-TEST(TickRateDeathTest, RefusesARateOfZero) { EXPECT_DEATH(static_cast<void>(TickRate{0}), "TickRate takes"); }
+TEST(TickRateDeathTest, RefusesARateOfZero) {
+    EXPECT_DEATH_IF_SUPPORTED(static_cast<void>(TickRate{0}), "TickRate takes");
+}
 
 TEST(Unwrap, CrossesTheWrapBothWays) {
     EXPECT_EQ(unwrap(std::uint16_t{1}, 65534), 65537);

@@ -214,7 +214,8 @@ TEST(WorldPredictor, RefusesAfterAMoveUntilItIsReset) {
 // NOLINTEND(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
 
 TEST(WorldPredictorDeathTest, RefusesAnIntervalOverTheCap) {
-    EXPECT_DEATH((WorldPredictor<int>{{.window = 2, .snapshot_interval = 3}}), "snapshot_interval must be");
+    EXPECT_DEATH_IF_SUPPORTED((WorldPredictor<int>{{.window = 2, .snapshot_interval = 3}}),
+                              "snapshot_interval must be");
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "tests/scroll/helpers.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/reference.hpp"
+#include "tests/support/threads.hpp"
 
 #include <sstream>
 #include <thread>
@@ -223,6 +224,7 @@ TEST(Scroller, OverlappingTimeAtFindsThePointThatAScanWould) {
 }
 
 TEST(Scroller, GivesTheSameAnswersOnManyThreadsAtOnce) {
+    LEGATO_NEED_THREADS();
     const Scroller shared = scroller_of(sequential, {{at(0), 1}, {at(300), 0}, {at(500), 3}, {at(800), 0.5}});
     const auto answers = [&shared] {
         std::vector<double> all;

@@ -9,4 +9,6 @@ endif()
 # ./dev soak runs the 30 days. Three hours have every kind of mishap.
 if(NOT CMAKE_CROSSCOMPILING AND CMAKE_BUILD_TYPE STREQUAL "Release")
     add_test(NAME soak.three_hours COMMAND legato_soak 3)
+else()
+    set_target_properties(legato_soak PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
