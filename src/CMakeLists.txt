@@ -11,6 +11,7 @@ target_sources(legato PRIVATE
     core/adaptive_decay.cpp
     core/assert.cpp
     core/field_bridge.cpp
+    core/field_guess.cpp
     core/foresight.cpp
     core/outlook.cpp
     core/smoothing.cpp

@@ -51,8 +51,7 @@ HWY_INLINE void begin_glides(const BridgePass& frame, const Kept& kept, Mask mas
 }
 
 /// Draws a read that holds, with its guess and its glide.
-template <class Lanes>
-HWY_INLINE void draw_bridged(const BridgePass& frame, const Kept& kept, const Drawn& now, Lanes shown, Floats since,
+HWY_INLINE void draw_bridged(const BridgePass& frame, const Kept& kept, const Drawn& now, Floats since,
                              std::size_t tiles_ahead) {
     const auto& [slot, part, course, fit] = kept;
     prefetch_share(frame.courses[slot / tile_width + tiles_ahead], part);
@@ -64,6 +63,7 @@ HWY_INLINE void draw_bridged(const BridgePass& frame, const Kept& kept, const Dr
     const Mask moving = hn::And(ahead > floats(0), past <= reach * floats(1 + 1e-5F));
     store_sources(select(moving, all(Source::extrapolated), now.sources), frame.sources + slot);
 
+    const Mask shown = has(now.sources, -1);
     const Three turned =
         glide(part, course.rotation, shown, frame.step, way(part, course.rotation, fit.rotation, ahead, interval));
     const Three moved =
@@ -90,6 +90,7 @@ HWY_NOINLINE inline void reroute_block(const BridgePass& frame, Block& block) {
     const std::size_t first_passed = std::max<std::size_t>(std::min(frame.then.row + 1, frame.first_row), 1);
 
     for (std::size_t slot = block.first; slot < block.end; slot += lanes) {
+        if (frame.was_ahead > 0 && block.in_step_at(slot)) continue; // Its glides were begun as it learned.
         const Kept kept = kept_of(frame, slot);
         const Part part = kept.part;
         const Floats age = part(kept.course.age);
@@ -110,18 +111,53 @@ HWY_NOINLINE inline void reroute_block(const BridgePass& frame, Block& block) {
     }
 }
 
+/// The short way, for a frame that lies past the newest row: it draws whole tiles whose slots are all alive, in that
+/// row, and less than an interval past it. Gives the first slot that it leaves.
+HWY_NOINLINE inline std::size_t draw_steady(const BridgePass& frame, const Block& block, std::size_t slot) {
+    const ConstCells newest = frame.now.ring->cells(frame.now.row);
+    const Floats ahead = floats(seconds_between(frame.learned, frame.now.time));
+    const GlideStep step = frame.step; // A copy, which no store can alias.
+    const std::size_t tiles_ahead = block.tiles_ahead;
+    const std::uint16_t* flags = newest.flags + slot;
+    const Tile* from = newest.tiles + slot / tile_width;
+    CourseTile* course = frame.courses + slot / tile_width;
+    Tile* to = frame.poses + slot / tile_width;
+    Source* sources = frame.sources + slot;
+
+    for (const std::size_t end = block.end; slot < end; slot += tile_width, ++from, ++course, ++to) {
+        Mask steady = hn::FirstN(df, lanes);
+        for (Part part{0}; part.first < tile_width; part.first += lanes, flags += lanes)
+            steady = hn::And(hn::And(steady, lacks(load_flags(flags), flag::dead)),
+                             hn::And(part(course->age) == floats(0), ahead <= part(course->interval)));
+        if (!hn::AllTrue(df, steady)) break;
+
+        for (Part part{0}; part.first < tile_width; part.first += lanes, sources += lanes) {
+            prefetch_share(course[tiles_ahead], part);
+            prefetch_share(from[tiles_ahead], part);
+            prefetch_share(to[tiles_ahead], part);
+            const Floats turning = hn::Min(ahead, part(course->rotation.reach));
+            const Floats moving = hn::Min(ahead, part(course->position.reach));
+            store_sources(select(turning + moving > floats(0), all(Source::extrapolated), all(Source::held)), sources);
+            const Three turned =
+                glide(part, course->rotation, EveryLane{}, step, scaled(part(course->rotation.next), turning));
+            const Three moved =
+                glide(part, course->position, EveryLane{}, step, scaled(part(course->position.next), moving));
+            store_poses(offset_by(load_poses(from->columns + part.first), moved, turned), to->columns + part.first);
+        }
+    }
+    return slot;
+}
+
 HWY_NOINLINE inline void draw_block(const BridgePass& shared, const Block& block) {
     BridgePass frame = shared; // A copy, which no store can alias.
     Sampler now{frame.now};    // Not const, or g++ keeps it in memory.
     const std::size_t tiles_ahead = block.tiles_ahead;
     const Floats since = floats(seconds_between(frame.learned, frame.now.time));
-    for (std::size_t slot = block.first, end = block.end; slot < end;) {
-        for (; slot < end && now.all_held(slot); slot += lanes)
-            draw_bridged(frame, kept_of(frame, slot), now.held(slot), EveryLane{}, since, tiles_ahead);
-        for (; slot < end && !now.all_held(slot); slot += lanes) {
-            const Drawn read = now.draw(slot);
-            draw_bridged(frame, kept_of(frame, slot), read, has(read.sources, -1), since, tiles_ahead);
-        }
+    for (std::size_t slot = block.first, end = block.end; slot < end; slot += lanes) {
+        if (frame.steady && slot % tile_width == 0) slot = draw_steady(shared, block, slot);
+        if (slot == end) break;
+        const Drawn read = now.all_held(slot) ? now.held(slot) : now.draw(slot);
+        draw_bridged(frame, kept_of(frame, slot), read, since, tiles_ahead);
     }
 }
 

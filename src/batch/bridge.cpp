@@ -44,12 +44,18 @@ void Bridge::advance(const Reading& now, const Reading& then, const RenderTime& 
     const float heard_past = seconds_between(*learned_, heard), cap = static_cast<float>(to_seconds(cap_));
     const bool may_withdraw = waited > Duration::zero() || heard_past >= survey_.patience ||
                               seconds_between(*learned_, now.time) + survey_.oldest > cap;
+    const bool steady = newest == ring.newest() && newest == *learned_ && now.time > newest &&
+                        sub(now.time, newest) <= cap_ && !now.despawned_until && now.verbatim == Source::none;
+    const bool one_step = steady && follows && !rewritten && first + 1 == end && first > 0 &&
+                          ring[first - 1].stamp == before && then.time <= newest && sub(then.time, before) <= cap_;
     const BridgePass frame{.courses = courses_.data(),
                            .fits = fits_.data(),
                            .poses = poses_.data(),
                            .sources = sources_.data(),
                            .width = ring.width(),
                            .eventful = !follows || rewritten || now.row != then.row || may_withdraw,
+                           .steady = steady,
+                           .was_ahead = one_step ? seconds_between(before, then.time) : 0,
                            .now = now,
                            .then = follows ? then : Reading{},
                            .rewritten = rewritten,
@@ -64,7 +70,7 @@ void Bridge::advance(const Reading& now, const Reading& then, const RenderTime& 
     const Survey survey = kernels().bridge(frame);
     if (first == end) return;
     survey_ = survey;
-    if (survey.weights > 0) risks_.add(survey.risks / survey.weights, survey.weights);
+    if (survey.weights > 0) risks_.add_sums(survey.risks, survey.weights);
     risks_.close();
 }
 

@@ -1,4 +1,4 @@
-// SendPace, FieldGuess and FieldGlide of core/detail/bridge/field_bridge.hpp, for a vector of slots. The reasons are
+// SendPace, FieldGuess and FieldGlide of core/detail/bridge, for a vector of slots. The reasons are
 // given there. Each branch of theirs is a mask here, and a test holds a batch to what a Scene draws.
 
 #if defined(LEGATO_BATCH_GUESS) == defined(HWY_TARGET_TOGGLE) // Once for each target.
@@ -18,7 +18,7 @@ struct Paces {
     Floats share;          ///< Of this snapshot in the fading sums,
     Floats surprise_share; ///< and in the surprise.
 
-    [[nodiscard]] HWY_INLINE Mask lapsed() const { return gap > interval * floats(4.5F); }
+    [[nodiscard]] HWY_INLINE Mask lapsed() const { return gap > interval * floats(bridging::lapse); }
 };
 
 HWY_INLINE Paces paces_of(Floats gap, Floats last_gap, Floats interval) {
@@ -50,82 +50,78 @@ HWY_INLINE Mask is_speed(Floats speed2) {
 
 HWY_INLINE Floats between_0_and_1(Floats value) { return hn::Min(hn::Max(value, floats(0)), floats(1)); }
 
-HWY_NOINLINE inline void solve(Part part, FieldFit& fit, Mask mask) {
-    const Floats vv = part(fit.vv) + floats(bridging::prior_keep), vm = part(fit.vm) + floats(bridging::prior_keep);
-    const Floats cc = line(part(fit.cc), bridging::prior_bend, 1.001F), vc = part(fit.vc), cm = part(fit.cm);
-    const Floats determinant = vv * cc - vc * vc, size = determinant + hn::Abs(vm) + hn::Abs(cm);
-    const Mask sound = hn::And(determinant > floats(0), size < floats(bridging::most_speed2));
-    const Floats bend = part.set(hn::And(mask, sound), fit.bend, between_0_and_1((cm * vv - vm * vc) / determinant));
-    part.set(hn::And(mask, sound), fit.keep, between_0_and_1((vm - bend * vc) / vv));
-    for (Column* sum : {&fit.vv, &fit.vc, &fit.cc, &fit.vm, &fit.cm})
-        part.set(mask, *sum, where(hn::And(sound, hn::Abs(part(*sum)) >= floats(bridging::faintest_sum)), part(*sum)));
-}
-
-/// FieldGuess::fit.
+/// Adds a sample to the sums, and solves for the weights.
 template <class Lanes>
-HWY_INLINE void fit_weights(Part part, FieldFit& fit, Lanes mask, const Three& mean, Floats speed2, Floats moves,
-                            const Paces& pace) {
-    const Three velocity = part(fit.velocity), change = part(fit.change);
-    const Three miss = minus(mean, plus_scaled(scaled(velocity, part(fit.keep)), change, part(fit.bend)));
+HWY_INLINE void fit_weights(Part part, const FieldCourse& course, FieldFit& fit, Lanes mask, const Three& mean,
+                            Floats speed2, Floats moves, const Paces& pace) {
+    const Three miss = minus(mean, part(course.next));
     const Floats miss2 = dot(miss, miss), old = part(fit.surprise);
     const Floats surprise = hn::Min(floats(4) * miss2 / speed2, floats(bridging::worst_surprise));
     const Floats rate = hn::Max(pace.surprise_share, floats(1) / (moves + floats(5)));
     part.set(mask, fit.surprise, hn::MulAdd(surprise + floats(1e-9F) - old, rate, old));
 
-    // The other lanes keep all of each sum, and add nothing to it.
-    const Floats weight = where(mask, floats(1) / hn::MulAdd(miss2, floats(bridging::miss_damping), speed2));
-    const Floats kept = floats(1) - where(mask, pace.share);
-    part.set(fit.vv, hn::MulAdd(part(fit.vv), kept, dot(velocity, velocity) * weight));
-    part.set(fit.vc, hn::MulAdd(part(fit.vc), kept, dot(velocity, change) * weight));
-    part.set(fit.cc, hn::MulAdd(part(fit.cc), kept, dot(change, change) * weight));
-    part.set(fit.vm, hn::MulAdd(part(fit.vm), kept, dot(velocity, mean) * weight));
-    part.set(fit.cm, hn::MulAdd(part(fit.cm), kept, dot(change, mean) * weight));
+    const Three velocity = part(fit.velocity), change = part(fit.change);
+    const Floats weight = floats(1) / hn::MulAdd(miss2, floats(bridging::miss_damping), speed2);
+    const Floats kept = floats(1) - pace.share, faintest = floats(bridging::faintest_sum);
+    const Floats vv = part.set(mask, fit.vv, hn::MulAdd(dot(velocity, velocity), weight, part(fit.vv) * kept)) +
+                      floats(bridging::prior_keep);
+    const Floats vm = part.set(mask, fit.vm, hn::MulAdd(dot(velocity, mean), weight, part(fit.vm) * kept)) +
+                      floats(bridging::prior_keep);
+    const Floats vc =
+        part.set(mask, fit.vc, hn::MulAdd(dot(velocity, change), weight, hn::MulAdd(part(fit.vc), kept, faintest)));
+    const Floats cc =
+        part.set(mask, fit.cc, hn::MulAdd(dot(change, change), weight, hn::MulAdd(part(fit.cc), kept, faintest)));
+    const Floats cm =
+        part.set(mask, fit.cm, hn::MulAdd(dot(change, mean), weight, hn::MulAdd(part(fit.cm), kept, faintest)));
 
-    const Mask young = moves < floats(16);
-    const Floats unsolved = part(fit.unsolved) + hn::IfThenZeroElse(young, where(mask, floats(1)));
-    const Mask due = unsolved == floats(4);
-    part.set(fit.unsolved, hn::IfThenZeroElse(due, unsolved));
-    if (const Mask solves = both(mask, hn::Or(young, due)); any(solves)) solve(part, fit, solves);
+    const Floats determinant = hn::MulSub(vv, line(cc, bridging::prior_bend, 1.001F), vc * vc);
+    const Floats bend = part.set(mask, fit.bend, between_0_and_1(hn::MulSub(cm, vv, vm * vc) / determinant));
+    part.set(mask, fit.keep, between_0_and_1(hn::NegMulAdd(bend, vc, vm) / vv));
 }
 
 /// The lanes of `counts` take `mean` as their velocity. Those that also `follow` a known one fit their weights to it.
 /// Gives the change of velocity.
 template <class Lanes>
-HWY_INLINE Three take_move(Part part, FieldFit& fit, Lanes counts, Lanes follow, const Three& mean, Floats speed2,
-                           const Paces& pace) {
-    const Floats moves = part.set(counts, fit.moves, hn::Min(part(fit.moves) + floats(1), floats(1e6F)));
+HWY_INLINE Three take_move(Part part, const FieldCourse& course, FieldFit& fit, Lanes counts, Lanes follow,
+                           const Three& mean, Floats speed2, const Paces& pace) {
+    const Floats moves = part.set(counts, fit.moves, part(fit.moves) + floats(1));
     const Floats old = part(fit.speed2), share = hn::Max(pace.share, floats(1) / moves);
     const Floats typical = part.set(counts, fit.speed2, hn::MulAdd(speed2 - old, share, old));
     if constexpr (std::is_same_v<Lanes, Mask>) follow = hn::And(follow, is_speed(typical));
-    fit_weights(part, fit, follow, mean, typical, moves, pace);
+    fit_weights(part, course, fit, follow, mean, typical, moves, pace);
 
     const Three change = scaled(minus(mean, part(fit.velocity)), pace.change_share);
     part.set(counts, fit.velocity, mean);
     const Floats most = pace.interval * floats(bridging::most_acceleration);
     const Floats most2 = most * most * typical, size2 = dot(change, change);
     const Mask sharp = size2 > most2;
-    return any(sharp) ? scaled(change, hn::IfThenElse(sharp, hn::Sqrt(most2 / size2), floats(1))) : change;
+    if (HWY_LIKELY(!any(sharp))) return change;
+    return scaled(change, hn::IfThenElse(sharp, hn::Sqrt(most2 / size2), floats(1)));
 }
 
-struct FieldRisk {
-    Floats risk, weight;
-};
+HWY_INLINE Floats risk_of(Floats surprise, const Paces& pace) {
+    return (surprise + floats(bridging::least_surprise)) * pace.risk_scale;
+}
+
+/// Zero where the field has no say.
+HWY_INLINE Floats weight_of(Part part, const FieldFit& fit) {
+    return where(part(fit.rested) < floats(bridging::longest_rest),
+                 hn::Min(part(fit.moves) * floats(1.0F / 32), floats(1)));
+}
 
 /// Notes what the frames need of a fit that has just learned. Only the lanes that are `guessed` get a reach.
 template <class Lanes>
-HWY_INLINE FieldRisk set_course(Part part, FieldCourse& course, const FieldFit& fit, Lanes mask, Lanes guessed,
-                                const Paces& pace) {
-    const Floats risk = (part(fit.surprise) + floats(bridging::least_surprise)) * pace.risk_scale;
-    const Floats reach =
-        hn::Max(floats(bridging::reach_share) / risk, hn::Max(pace.interval, floats(bridging::least_reach)));
+HWY_INLINE void set_course(Part part, FieldCourse& course, const FieldFit& fit, Lanes mask, Lanes guessed,
+                           const Paces& pace) {
+    const Floats reach = hn::Max(floats(bridging::reach_share) / risk_of(part(fit.surprise), pace),
+                                 hn::Max(pace.interval, floats(bridging::least_reach)));
     part.set(course.next, plus_scaled(scaled(part(fit.velocity), part(fit.keep)), part(fit.change), part(fit.bend)));
     part.set(mask, course.reach, where(guessed, reach));
-    return {risk, hn::Min(part(fit.moves) * floats(1.0F / 32), floats(1))};
 }
 
 /// FieldGuess::learn, for the lanes of `mask`. Those that were not `sent` are at rest, and are not guessed.
-HWY_NOINLINE inline FieldRisk learn(Part part, FieldCourse& course, FieldFit& fit, Mask mask, Mask sent,
-                                    const Three mean, const Paces& pace) {
+HWY_NOINLINE inline void learn(Part part, FieldCourse& course, FieldFit& fit, Mask mask, Mask sent, const Three mean,
+                               const Paces& pace) {
     const Three before = part(fit.velocity);
     const Floats speed2 = dot(mean, mean);
     const Floats usual2 = hn::Max(part(fit.speed2) * floats(bridging::wild_speed * bridging::wild_speed),
@@ -136,22 +132,21 @@ HWY_NOINLINE inline FieldRisk learn(Part part, FieldCourse& course, FieldFit& fi
     const Mask follow = hn::AndNot(pace.lapsed(), hn::And(counts, part(fit.known) > floats(0)));
 
     const Floats longer = hn::Min(part(fit.rested) + pace.gap, floats(bridging::longest_rest));
-    const Floats rested =
-        part.set(mask, fit.rested, hn::IfThenZeroElse(moved, hn::IfThenElse(was_moving, pace.gap, longer)));
+    part.set(mask, fit.rested, hn::IfThenZeroElse(moved, hn::IfThenElse(was_moving, pace.gap, longer)));
     part.set(mask, fit.last_speed2, where(moved, speed2));
     part.set(hn::AndNot(wild, mask), fit.known, floats(1));
     if (any(active)) {
-        const Three change = take_move(part, fit, counts, follow, where(moved, mean), where(moved, speed2), pace);
+        const Three change =
+            take_move(part, course, fit, counts, follow, where(moved, mean), where(moved, speed2), pace);
         part.set(mask, fit.change, where(hn::And(follow, moved), change));
     }
 
     const Mask moving = hn::Or(hn::And(wild, was_moving), hn::AndNot(wild, moved));
-    const FieldRisk found = set_course(part, course, fit, mask, hn::And(sent, moving), pace);
-    return {found.risk, where(rested < floats(bridging::longest_rest), found.weight)};
+    set_course(part, course, fit, mask, hn::And(sent, moving), pace);
 }
 
 /// The same for a vector whose lanes were all sent, and have not lapsed. It is short if all of them keep moving.
-HWY_INLINE FieldRisk learn_all(Part part, FieldCourse& course, FieldFit& fit, const Three& mean, const Paces& pace) {
+HWY_INLINE void learn_all(Part part, FieldCourse& course, FieldFit& fit, const Three& mean, const Paces& pace) {
     const Floats speed2 = dot(mean, mean), typical = part(fit.speed2) * part(fit.known);
     const Floats usual2 =
         hn::Min(typical * floats(bridging::wild_speed * bridging::wild_speed), floats(bridging::most_speed2));
@@ -161,8 +156,8 @@ HWY_INLINE FieldRisk learn_all(Part part, FieldCourse& course, FieldFit& fit, co
 
     part.set(fit.rested, floats(0));
     part.set(fit.last_speed2, speed2);
-    part.set(fit.change, take_move(part, fit, EveryLane{}, EveryLane{}, mean, speed2, pace));
-    return set_course(part, course, fit, EveryLane{}, EveryLane{}, pace);
+    part.set(fit.change, take_move(part, course, fit, EveryLane{}, EveryLane{}, mean, speed2, pace));
+    set_course(part, course, fit, EveryLane{}, EveryLane{}, pace);
 }
 
 HWY_INLINE void forget_velocity(Part part, FieldCourse& course, FieldFit& fit, Mask mask) {
@@ -188,13 +183,19 @@ HWY_INLINE Three way(Part part, const FieldCourse& course, const FieldFit& fit, 
 }
 
 /// FieldGlide::begin.
-HWY_INLINE void begin_glide(Part part, FieldCourse& course, Mask mask, const Three& offset, Floats speed2) {
-    const Floats size2 = dot(offset, offset);
-    const Mask sound = hn::And(speed2 >= floats(bridging::least_speed2), size2 <= floats(bridging::most_speed2));
-    const Mask glides = hn::And(sound, hn::And(size2 > speed2 * floats(1e-12F), size2 <= speed2 * floats(1e4F)));
-    const Floats length = hn::Sqrt(size2), speed = hn::Sqrt(speed2);
-    part.set(mask, course.glide_size, where(glides, length / speed));
-    part.set(mask, course.glide_direction, where(glides, scaled(offset, speed / length)));
+template <class Lanes>
+HWY_INLINE void begin_glide(Part part, FieldCourse& course, Lanes mask, const Three& offset, Floats speed2) {
+    const Floats length2 = dot(offset, offset), size2 = length2 / speed2, size = hn::Sqrt(size2);
+    const Mask glides =
+        hn::And(speed2 >= floats(bridging::least_speed2), hn::And(size2 > floats(1e-12F), size2 <= floats(1e4F)));
+    part.set(mask, course.glide_size, where(glides, size));
+    part.set(mask, course.glide_direction, where(glides, scaled(offset, size * (speed2 / length2))));
+}
+
+/// The offset at which a field was drawn, if that was `ahead` of its newest pose by no more than an interval.
+HWY_INLINE Three drawn_offset(Part part, const FieldCourse& course, Floats ahead) {
+    return plus_scaled(scaled(part(course.next), hn::Min(ahead, part(course.reach))), part(course.glide_direction),
+                       part(course.glide_size));
 }
 
 /// FieldGlide::advance for the lanes that go on, and `stop` for the rest. It adds what is left to `offset`.

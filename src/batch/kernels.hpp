@@ -101,6 +101,10 @@ struct BridgePass {
     std::size_t width = 0; ///< The slots, rounded up to whole tiles.
     /// Even with nothing to learn, a glide may have to begin or end. In most frames none does.
     bool eventful = false;
+    /// The frame lies past the newest row, which has been learned from, by no more than the cap.
+    bool steady = false;
+    /// Above zero if one row is new, and the last frame was guessed so far past the row before, but not past this.
+    float was_ahead = 0;
 
     Reading now;
     Reading then;           ///< At the last frame's time. It has no ring unless this frame follows smoothly on that.

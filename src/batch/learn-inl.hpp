@@ -28,9 +28,8 @@ HWY_INLINE Kept kept_of(const BridgePass& frame, std::size_t slot) {
 /// Asks for one vector's share of a tile.
 template <class AnyTile>
 HWY_INLINE void prefetch_share(const AnyTile& tile, Part part) {
-    constexpr std::size_t lines = sizeof(AnyTile) / sizeof(Column),
-                          share = (lines * lanes + tile_width - 1) / tile_width;
-    const auto* const first = reinterpret_cast<const char*>(&tile) + lines * part.first / tile_width * sizeof(Column);
+    constexpr std::size_t share = (sizeof(AnyTile) / sizeof(Column) * lanes + tile_width - 1) / tile_width;
+    const char* const first = reinterpret_cast<const char*>(&tile) + part.first * (sizeof(AnyTile) / tile_width);
     for (std::size_t line = 0; line < share; ++line) hwy::Prefetch(first + line * sizeof(Column));
 }
 
@@ -40,10 +39,14 @@ struct Block {
     static constexpr std::size_t most = 16 * tile_width;
 
     std::size_t first = 0, end = 0;
-    std::size_t tiles_ahead = 0;                 ///< How far ahead memory is asked for.
-    std::array<Column, most / tile_width> fresh; ///< 1 for a slot that has learned from a newer pose, else 0.
+    std::size_t tiles_ahead = 0;                        ///< How far ahead memory is asked for.
+    std::array<Column, most / tile_width> fresh;        ///< 1 for a slot that has learned from a newer pose, else 0.
+    std::array<Columns, most / tile_width> ways, turns; ///< The mean velocities of the vectors that are `in_step`.
+    std::array<bool, most / lanes> in_step{};           ///< A vector takes the short way through the last new row.
 
-    [[nodiscard]] Column& fresh_of(std::size_t slot) { return fresh[slot % most / tile_width]; }
+    [[nodiscard]] static std::size_t tile_of(std::size_t slot) { return slot % most / tile_width; }
+    [[nodiscard]] bool& in_step_at(std::size_t slot) { return in_step[slot % most / lanes]; }
+    [[nodiscard]] Column& fresh_of(std::size_t slot) { return fresh[tile_of(slot)]; }
 };
 
 /// What a former entity has taught says nothing of the one that takes its slot.
@@ -80,10 +83,13 @@ HWY_INLINE Moves moves_between(const float* from, const float* to, Floats per_se
 
 /// The position sets the delay, unless it stands still.
 template <class Lanes>
-HWY_INLINE void note_risk(const Kept& kept, Lanes mask, const FieldRisk& position, const FieldRisk& rotation) {
-    const Mask travels = position.weight > floats(0);
-    kept.part.set(mask, kept.fit.risk, hn::IfThenElse(travels, position.risk, rotation.risk));
-    kept.part.set(mask, kept.fit.weight, hn::IfThenElse(travels, position.weight, rotation.weight));
+HWY_INLINE void note_risk(const Kept& kept, Lanes mask, const Paces& pace) {
+    const auto& [slot, part, course, fit] = kept;
+    const Floats position = weight_of(part, fit.position);
+    const Mask travels = position > floats(0);
+    part.set(mask, fit.risk,
+             risk_of(hn::IfThenElse(travels, part(fit.position.surprise), part(fit.rotation.surprise)), pace));
+    part.set(mask, fit.weight, hn::IfThenElse(travels, position, weight_of(part, fit.rotation)));
 }
 
 /// Learns from the poses of `row` that are newer than any before. Gives those lanes.
@@ -118,8 +124,9 @@ HWY_NOINLINE inline Mask learn_row(const BridgePass& frame, const Kept& kept, st
     const auto [way, turn] = moves_between(before.pose(slot), cells.pose(slot), where(flows, floats(1) / gap));
     const Paces pace = observe(part, course, fit, flows, gap, is_speed(dot(way, way) + dot(turn, turn)));
     const Mask sent = has(to, flag::sent);
-    const FieldRisk position = learn(part, course.position, fit.position, flows, sent, way, pace);
-    note_risk(kept, flows, position, learn(part, course.rotation, fit.rotation, flows, sent, turn, pace));
+    learn(part, course.position, fit.position, flows, sent, way, pace);
+    learn(part, course.rotation, fit.rotation, flows, sent, turn, pace);
+    note_risk(kept, flows, pace);
     return fresh;
 }
 
@@ -128,10 +135,12 @@ struct Step {
     ConstCells before, cells;
     Floats age, per_second;
     Paces pace; ///< Of a slot that is in every row.
+    /// Above zero if the last frame was guessed so far past the row before, and this is the only new one.
+    float was_ahead;
 };
 
-/// The short way, for a vector whose lanes are all in both rows, and have been coming at that very rate.
-HWY_INLINE bool learn_in_step(const Kept& kept, const Step& step) {
+/// Whether the vector's lanes are all in both rows, and have been coming at that very rate.
+HWY_INLINE bool is_in_step(const Kept& kept, const Step& step) {
     const auto& [slot, part, course, fit] = kept;
     const Ints from = load_flags(step.before.flags + slot), to = load_flags(step.cells.flags + slot);
     const Ints amiss =
@@ -140,14 +149,44 @@ HWY_INLINE bool learn_in_step(const Kept& kept, const Step& step) {
     const Floats drift =
         hn::Max(hn::Max(hn::Abs(part(fit.gap) - gap), hn::Abs(part(fit.longest) - gap)), hn::Abs(interval - gap));
     const Mask fresh = step.age < part(course.age) * floats(1 - same_age);
-    if (!hn::AllTrue(df, hn::And(hn::And(lacks(amiss, -1), fresh), drift <= gap * floats(same_age)))) return false;
+    return hn::AllTrue(df, hn::And(hn::And(lacks(amiss, -1), fresh), drift <= gap * floats(same_age)));
+}
 
+/// The first part of the short way: the mean velocities. If the last frame was guessed from the row before, the glides
+/// follow from the offsets, with no read, and are left to be measured.
+HWY_INLINE void take_step(const Kept& kept, const Step& step, Block& block) {
+    const auto& [slot, part, course, fit] = kept;
     part.set(course.age, step.age);
     part.set(fit.waited, floats(0));
+    part.set(block.fresh_of(slot), floats(1));
     const auto [way, turn] = moves_between(step.before.pose(slot), step.cells.pose(slot), step.per_second);
-    const FieldRisk position = learn_all(part, course.position, fit.position, way, step.pace);
-    note_risk(kept, EveryLane{}, position, learn_all(part, course.rotation, fit.rotation, turn, step.pace));
-    return true;
+    part.set(block.ways[Block::tile_of(slot)], way);
+    part.set(block.turns[Block::tile_of(slot)], turn);
+    if (step.was_ahead <= 0) return;
+
+    const Floats was_ahead = floats(step.was_ahead);
+    part.set(course.position.glide_direction,
+             minus(drawn_offset(part, course.position, was_ahead), scaled(way, was_ahead)));
+    const Three drawn = drawn_offset(part, course.rotation, was_ahead), due = scaled(turn, was_ahead);
+    part.set(course.rotation.glide_direction, plus_scaled(minus(drawn, due), cross(due, drawn), floats(0.5F)));
+}
+
+/// The second part, for one field of the block's vectors that are in step.
+HWY_NOINLINE inline void learn_steps(const BridgePass& frame, Block& block, const Paces& shared, bool rotations) {
+    const Paces pace = shared; // A copy, which no store can alias.
+    const auto course_of = rotations ? &CourseTile::rotation : &CourseTile::position;
+    const auto fit_of = rotations ? &FitTile::rotation : &FitTile::position;
+    const Columns* means = &(rotations ? block.turns : block.ways)[Block::tile_of(block.first)];
+    const bool* in_step = &block.in_step_at(block.first);
+    const std::size_t tiles_ahead = block.tiles_ahead;
+    CourseTile* course = frame.courses + block.first / tile_width;
+    FitTile* const end = frame.fits + block.end / tile_width;
+    for (FitTile* fit = frame.fits + block.first / tile_width; fit < end; ++fit, ++course, ++means) {
+        for (Part part{0}; part.first < tile_width; part.first += lanes) {
+            prefetch_share(fit[tiles_ahead].*fit_of, part);
+            if (*in_step++) learn_all(part, course->*course_of, fit->*fit_of, part(*means), pace);
+        }
+    }
 }
 
 HWY_INLINE Mask is_guessed(const Kept& kept) {
@@ -158,23 +197,41 @@ HWY_NOINLINE inline void learn_block(const BridgePass& frame, Block& block, std:
     const Ring& ring = *frame.now.ring;
     const std::size_t before = row > 0 ? row - 1 : 0;
     const Floats gap = floats(seconds_between(ring[before].stamp, ring[row].stamp));
-    const Step step{ring.cells(before), ring.cells(row), floats(seconds_between(ring[row].stamp, frame.learned)),
-                    floats(1) / gap, paces_of(gap, gap, gap)};
+    const Step step{
+        ring.cells(before), ring.cells(row),         floats(seconds_between(ring[row].stamp, frame.learned)),
+        floats(1) / gap,    paces_of(gap, gap, gap), frame.was_ahead};
     const bool first = row == frame.first_row;
     const Floats aged = floats(first ? frame.aged : 0);
 
     for (std::size_t slot = block.first; slot < block.end; slot += lanes) {
         const Kept kept = kept_of(frame, slot);
         const Part part = kept.part;
-        prefetch_share(frame.courses[slot / tile_width + block.tiles_ahead], part);
-        prefetch_share(frame.fits[slot / tile_width + block.tiles_ahead], part);
+        const std::size_t coming = slot / tile_width + block.tiles_ahead;
+        prefetch_share(frame.courses[coming], part);
+        prefetch_share(step.before.tiles[coming], part);
+        prefetch_share(step.cells.tiles[coming], part);
+        hwy::Prefetch(&frame.fits[coming].gap);
+        hwy::Prefetch(&frame.fits[coming].longest);
         part.set(kept.course.age, part(kept.course.age) + aged);
-        if (row > 0 && learn_in_step(kept, step)) {
-            part.set(block.fresh_of(slot), floats(1));
+        block.in_step_at(slot) = row > 0 && is_in_step(kept, step);
+        if (block.in_step_at(slot)) {
+            take_step(kept, step, block);
         } else {
             const Floats fresh = where(learn_row(frame, kept_of(frame, slot), row), floats(1));
             part.set(block.fresh_of(slot), first ? fresh : hn::Max(fresh, part(block.fresh_of(slot))));
         }
+    }
+    for (const bool rotations : {false, true}) learn_steps(frame, block, step.pace, rotations);
+
+    for (std::size_t slot = block.first; slot < block.end; slot += lanes) {
+        if (!block.in_step_at(slot)) continue;
+        const auto [own, part, course, fit] = kept_of(frame, slot);
+        note_risk({own, part, course, fit}, EveryLane{}, step.pace);
+        if (step.was_ahead <= 0) continue;
+        begin_glide(part, course.position, EveryLane{}, part(course.position.glide_direction),
+                    part(fit.position.speed2));
+        begin_glide(part, course.rotation, EveryLane{}, part(course.rotation.glide_direction),
+                    part(fit.rotation.speed2));
     }
 }
 

@@ -24,6 +24,10 @@ HWY_INLINE Three plus_scaled(const Three& a, const Three& b, Floats s) {
 }
 HWY_INLINE Floats dot(const Three& a, const Three& b) { return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z)); }
 
+HWY_INLINE Three cross(const Three& a, const Three& b) {
+    return {hn::MulSub(a.y, b.z, a.z * b.y), hn::MulSub(a.z, b.x, a.x * b.z), hn::MulSub(a.x, b.y, a.y * b.x)};
+}
+
 /// Zero in the other lanes, whatever they held.
 HWY_INLINE Floats where(Mask mask, Floats value) { return hn::IfThenElseZero(mask, value); }
 HWY_INLINE Three where(Mask mask, const Three& a) { return {where(mask, a.x), where(mask, a.y), where(mask, a.z)}; }
@@ -33,8 +37,6 @@ template <class Value>
 HWY_INLINE Value where(EveryLane /*mask*/, const Value& value) {
     return value;
 }
-HWY_INLINE Mask both(EveryLane /*a*/, Mask b) { return b; }
-HWY_INLINE Mask both(Mask a, Mask b) { return hn::And(a, b); }
 
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(df, mask); }
 

@@ -11,21 +11,6 @@ constexpr double horizons_in_cap = 8; // With a longer horizon than this, the cl
 
 } // namespace
 
-void FieldGuess::solve() noexcept {
-    using bridging::faintest_sum, bridging::prior_bend, bridging::prior_keep;
-    for (float* sum : {&vv_, &vc_, &cc_, &vm_, &cm_})
-        if (std::abs(*sum) < faintest_sum) *sum = 0;
-
-    const float vv = vv_ + prior_keep, vm = vm_ + prior_keep, cc = cc_ * 1.001F + prior_bend;
-    const float determinant = vv * cc - vc_ * vc_;
-    if (!is_number(determinant) || !is_number(vm_) || !is_number(cm_) || determinant <= 0) {
-        vv_ = vc_ = cc_ = vm_ = cm_ = 0;
-        return;
-    }
-    bend_ = std::clamp((cm_ * vv - vm * vc_) / determinant, declared_ ? -1.0F : 0.0F, 1.0F);
-    keep_ = std::clamp((vm - bend_ * vc_) / vv, 0.0F, 1.0F);
-}
-
 GlideStep::GlideStep(Duration elapsed) noexcept {
     const auto seconds = static_cast<float>(std::clamp(to_seconds(elapsed), 0.0, 10.0));
     fade = -std::expm1(-seconds / bridging::glide_time);

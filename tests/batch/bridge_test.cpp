@@ -212,7 +212,7 @@ TEST(PoseBatchBridge, TakesItsMemoryOnceAndAsDocumented) {
     MemoryMeter holding, bridging;
     const PoseBatch plain{{.max_entities = 160}, &holding};
     PoseBatch batch{{.max_entities = 160, .mode = ReadMode::bridge}, &bridging};
-    EXPECT_EQ(bridging.taken - holding.taken, 160U * 285U);
+    EXPECT_EQ(bridging.taken - holding.taken, 160U * 277U);
 
     sim::Random random;
     std::vector<Pose> poses = any_poses(random, 160);

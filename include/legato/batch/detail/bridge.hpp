@@ -1,6 +1,6 @@
 #pragma once
 
-// What a PoseBatch keeps for ReadMode::bridge: for each slot, what core/detail/bridge/field_bridge.hpp keeps for a
+// What a PoseBatch keeps for ReadMode::bridge: for each slot, what core/detail/bridge keeps for a
 // position and a rotation, and under the same names. It lies in columns, with what each frame reads apart from what
 // only a snapshot needs. Times are seconds.
 
@@ -45,7 +45,7 @@ struct FieldFit {
     Column vv, vc, cc, vm, cm;
     Column speed2, last_speed2;
     Column surprise{bridging::first_surprise};
-    Column moves, rested, unsolved;
+    Column moves, rested;
     Column known; ///< 1 if `velocity` was measured, else 0.
 };
 

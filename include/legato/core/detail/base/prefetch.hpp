@@ -4,14 +4,18 @@
 
 namespace legato::detail {
 
-/// Hints that the first and the last bytes of `object` will soon be used. It does nothing where there is no such hint.
-template <class T>
-LEGATO_INLINE inline void prefetch([[maybe_unused]] const T& object) noexcept {
+/// Hints that the byte at `address` will soon be used. It does nothing where there is no such hint.
+LEGATO_INLINE inline void prefetch_byte([[maybe_unused]] const void* address) noexcept {
 #if defined(__GNUC__)
-    const auto* bytes = reinterpret_cast<const char*>(&object);
-    __builtin_prefetch(bytes);
-    __builtin_prefetch(bytes + sizeof(T) - 1);
+    __builtin_prefetch(address);
 #endif
+}
+
+/// The same for the first and the last bytes of `object`.
+template <class T>
+LEGATO_INLINE inline void prefetch(const T& object) noexcept {
+    prefetch_byte(&object);
+    prefetch_byte(reinterpret_cast<const char*>(&object) + sizeof(T) - 1);
 }
 
 } // namespace legato::detail

@@ -90,26 +90,30 @@ template <class R>
 Quad offset_from(const R&, const Quad& from, const Quad& to) noexcept {
     if constexpr (!std::is_same_v<R, Rotation>)
         return to - from;
-    else { // Turns do not commute. This is right to second order.
-        const Quad cross =
-            pick<1, 2, 0, 3>(from) * pick<2, 0, 1, 3>(to) - pick<2, 0, 1, 3>(from) * pick<1, 2, 0, 3>(to);
-        return to - from + cross * 0.5F;
-    }
+    else // Turns do not commute. This is right to second order.
+        return to - from + cross(from, to) * 0.5F;
 }
 
 template <class V>
 Quad as_quad(const V& rotation) {
     const Q<float> q = numbers_as<float>(rotation);
-    return {q[0], q[1], q[2], q[3]};
+    return Quad{q[0], q[1], q[2], q[3]}.in_one_register();
 }
 
 /// As `turn_between`, with no trigonometry: within 0.01 degrees up to a quarter turn, and 1% at a half turn.
 template <class V>
-Quads<V> offset_between(const Rotation& rule, const V& from, const V& to, Offset) {
+LEGATO_INLINE inline Quads<V> offset_between(const Rotation& rule, const V& from, const V& to, Offset) {
     if (rule.same(from, to)) return {};
-    const Quad turn = compose(as_quad(to), as_quad(from) * Quad{-1, -1, -1, 1});
-    const float cosine = std::abs(turn[3]), scale = std::copysign((28 + 2 * cosine) / (9 + 6 * cosine), turn[3]);
-    return {turn * Quad{1, 1, 1, 0} * scale};
+    const Quad a = as_quad(from), b = as_quad(to);
+    const Quad turn = b * pick<3, 3, 3, 3>(a) - a * pick<3, 3, 3, 3>(b) + cross(a, b);
+    const float along = dot(a, b), cosine = std::abs(along);
+    return {turn * Quad{1, 1, 1, 0} * std::copysign((28 + 2 * cosine) / (9 + 6 * cosine), along)};
+}
+
+/// sin(angle / 2) / angle three times, and cos(angle / 2).
+LEGATO_NOINLINE inline Quad wide_turn_scales(float angle2) noexcept {
+    const float angle = std::sqrt((std::min)(angle2, bridging::most_speed2)), sine = std::sin(angle / 2) / angle;
+    return {sine, sine, sine, std::cos(angle / 2)};
 }
 
 /// As `spin`, with no trigonometry up to 80 degrees.
@@ -117,19 +121,18 @@ template <class V>
 void add_offset(const Rotation&, V& value, const Quads<V>& offset) {
     // The turn's first three numbers are sin(angle / 2) / angle times the offset, and its last is cos(angle / 2).
     const auto terms = [](float of_sine, float of_cosine) { return Quad{of_sine, of_sine, of_sine, of_cosine}; };
-    const float angle2 = dot(offset[0], offset[0]);
-    const Quad high = terms(1.0F / 3840, 1.0F / 384) - terms(1.0F / 645120, 1.0F / 46080) * angle2;
-    Quad scales = terms(0.5F, 1) - terms(1.0F / 48, 1.0F / 8) * angle2 + high * (angle2 * angle2);
-    if (angle2 > 2) [[unlikely]] {
-        const float angle = std::sqrt((std::min)(angle2, bridging::most_speed2));
-        scales = terms(std::sin(angle / 2) / angle, std::cos(angle / 2));
-    }
+    const Quad angle2 = sum(offset[0] * offset[0]);
+    const Quad high = terms(1.0F / 3840, 1.0F / 384) + terms(-1.0F / 645120, -1.0F / 46080) * angle2;
+    Quad scales = terms(0.5F, 1) + terms(-1.0F / 48, -1.0F / 8) * angle2 + high * (angle2 * angle2);
+    if (angle2[0] > 2) [[unlikely]]
+        scales = wide_turn_scales(angle2[0]);
 
-    const Quad turn = (offset[0] + Quad{0, 0, 0, 1}) * scales;
     if constexpr (std::is_same_v<Scalar<V>, float>) {
-        const Quad turned = compose(turn, as_quad(value));
+        const Quad start = as_quad(value);
+        const Quad turned = axis_times(offset[0], start) * pick<0, 0, 0, 0>(scales) + start * pick<3, 3, 3, 3>(scales);
         Components<V>::set(value, Q<float>{turned[0], turned[1], turned[2], turned[3]});
     } else {
+        const Quad turn = (offset[0] + Quad{0, 0, 0, 1}) * scales;
         Components<V>::set(
             value, multiply(numbers_as<Scalar<V>>(Q<float>{turn[0], turn[1], turn[2], turn[3]}), numbers(value)));
     }

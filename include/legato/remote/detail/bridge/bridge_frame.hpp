@@ -16,6 +16,8 @@ public:
     [[nodiscard]] std::uint32_t number() const noexcept { return number_; }
     [[nodiscard]] GameTime heard() const noexcept { return heard_; }
     [[nodiscard]] Duration waited() const noexcept { return waited_; }
+    /// The clock has stood still since the last frame.
+    [[nodiscard]] bool has_waited() const noexcept { return has_waited_; }
 
     /// The next frame does not follow on the last.
     void interrupt() noexcept { ++number_; }
@@ -25,6 +27,7 @@ private:
     GameTime time_ = earliest_time, heard_ = earliest_time;
     Duration waited_{};
     std::uint32_t number_ = 1;
+    bool has_waited_ = false;
 };
 
 } // namespace legato::detail

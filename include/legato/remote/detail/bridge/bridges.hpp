@@ -10,6 +10,7 @@
 #include <legato/remote/detail/bridge/custom_bridge.hpp>
 
 #include <memory_resource>
+#include <span>
 #include <vector>
 
 namespace legato::detail {
@@ -20,7 +21,8 @@ class SteadyBridges;
 template <class State, const auto& Rules>
 class Bridges {
 public:
-    explicit Bridges(std::pmr::memory_resource* memory) : entities_{memory}, fields_{memory}, customs_{memory} {
+    explicit Bridges(std::pmr::memory_resource* memory)
+        : entities_{memory}, guesses_{memory}, courses_{memory}, customs_{memory} {
         if constexpr (counts_at_run_time) quads_ = rule<State, Rules>.census_in(*memory).quads;
     }
 
@@ -29,7 +31,8 @@ public:
     /// After this, `open` allocates nothing for so many entities.
     void reserve(std::size_t count) {
         entities_.reserve(count);
-        fields_.reserve(count * quads());
+        guesses_.reserve(count * quads());
+        courses_.reserve(count * quads());
         if (census().custom) customs_.reserve(count);
     }
 
@@ -37,11 +40,13 @@ public:
     LEGATO_NOINLINE void open(std::size_t index) {
         if (index >= size()) {
             entities_.resize(index + 1);
-            fields_.resize((index + 1) * quads());
+            guesses_.resize((index + 1) * quads());
+            courses_.resize((index + 1) * quads());
             if (census().custom) customs_.resize(index + 1);
         }
         entities_[index] = {};
-        std::fill_n(fields_.data() + index * quads(), quads(), Field{});
+        std::ranges::fill(guesses_of(index), FieldGuess{});
+        std::ranges::fill(courses_of(index), Course{});
     }
 
     /// The entity's ring has changed in some other way than by a newer snapshot.
@@ -70,7 +75,7 @@ public:
         if (newest == entity.learned) return;
         const bool follows = count > 1 && ring[count - 2].time == entity.learned;
         if (follows) [[likely]]
-            learn_from<false>(index, &ring[count - 2], ring[count - 1], rates);
+            learn_from(index, &ring[count - 2], ring[count - 1], rates);
         else
             catch_up(index, ring, count, rates);
         const bool stands = follows && !entity.was_guessed && rates == nullptr && !RuleType<State, Rules>::moves &&
@@ -108,12 +113,17 @@ public:
         entity.last_from = sample.from;
         entity.was_blended = sample.from != sample.to && sample.source == Source::interpolated;
 
-        apply<true>(index, sample, time, ring, cap, &frame.step(), fields_.data() + index * quads());
+        apply<true>(index, sample, time, ring, cap, &frame.step(), courses_of(index).data());
         if (census().custom) customs_[index].glide(sample.state, frame.step());
         entity.was_guessed = sample.from != entity.last_from;
+        entity.ahead = seconds(entity.learned, time);
         entity.steady = entity.was_guessed && sub(time, entity.learned) <= cap &&
-                        seconds(entity.learned, time) <= entity.pace.interval();
+                        entity.ahead <= entity.pace.interval() && entity.waited == frame.waited();
         entity.drawn = sample.state;
+        if (!entity.steady) return;
+        entity.base = &ring.back().state;
+        for (std::size_t quad = 0; quad < quads(); ++quad)
+            courses_of(index)[quad].next = guesses_of(index)[quad].next();
     }
 
     /// Adds the entity's risk.
@@ -133,28 +143,33 @@ private:
     /// Of older snapshots, a newcomer learns from so many.
     static constexpr std::size_t most_at_once = 64;
 
+    /// What a steady frame needs comes first.
     struct Entity {
-        GameTime learned = earliest_time;  ///< The stamp of the newest snapshot that it has learned from.
-        GameTime last_cut = earliest_time; ///< That of the newest which does not blend with the one before.
-        GameTime last_time{}, last_from{}; ///< Of the last frame's read.
-        Duration waited{};                 ///< The clock's, when `learned` came.
-        SendPace pace;
-        float risk = 0, weight = 0; ///< Of the field that sets the delay.
-        std::uint32_t frame = 0;    ///< In which it was last drawn.
-        bool fresh = false;         ///< `learned` has changed since that frame.
-        bool path_changed = false;  ///< So may have what that frame drew.
+        GameTime learned = earliest_time; ///< The stamp of the newest snapshot that it has learned from.
+        GameTime last_time{};             ///< Of the last frame,
+        float ahead = 0;                  ///< which lay so far past `learned`,
+        std::uint32_t frame = 0;          ///< and had this number.
+        const State* base = nullptr;      ///< The snapshot at `learned`, if `steady`.
+        float risk = 0, weight = 0;       ///< Of the field that sets the delay.
+        bool steady = false;              ///< The last frame guessed it, by less than an interval.
+        bool fresh = false;               ///< `learned` has changed since that frame.
+        bool path_changed = false;        ///< So may have what that frame drew.
         bool rewritten = false;
         bool was_blended = false; ///< That frame lay between two snapshots.
         bool was_guessed = false; ///< It lay past the newest, and something was guessed.
-        bool steady = false;      ///< And by less than an interval.
         bool withdrawn = false;   ///< It is no longer sent, and is not guessed.
         bool doomed = false;      ///< Its despawn was announced ahead.
         bool at_rest = false;     ///< In the newest snapshot.
+        SendPace pace;
+        GameTime last_from{};              ///< Of the last frame's read.
+        GameTime last_cut = earliest_time; ///< The newest stamp that does not blend with the one before.
+        Duration waited{};                 ///< The clock's, when `learned` came.
         State drawn{};
     };
 
-    struct Field {
-        FieldGuess guess;
+    /// What a steady frame needs of a field, apart from what only a snapshot needs.
+    struct Course {
+        Quad next; ///< The guess's, if the entity is `steady`.
         FieldGlide glide;
     };
 
@@ -163,6 +178,10 @@ private:
     static constexpr bool counts_at_run_time =
         requires(std::pmr::memory_resource& memory) { rule<State, Rules>.census_in(memory); };
     [[nodiscard]] std::size_t quads() const noexcept { return counts_at_run_time ? quads_ : census().quads; }
+    std::span<FieldGuess> guesses_of(std::size_t index) noexcept {
+        return {guesses_.data() + index * quads(), quads()};
+    }
+    std::span<Course> courses_of(std::size_t index) noexcept { return {courses_.data() + index * quads(), quads()}; }
     static float seconds(GameTime from, GameTime to) noexcept {
         return static_cast<float>(sub(to, from).count()) * 1e-9F;
     }
@@ -209,7 +228,7 @@ private:
             if (time <= entity.last_cut || seconds(time, entity.learned) >= entity.pace.gap()) return;
             if (flows(ring[count - 2], ring[count - 1])) continue;
             entity.last_cut = time;
-            for (std::size_t quad = 0; quad < quads(); ++quad) fields_[index * quads() + quad].guess.forget_velocity();
+            for (FieldGuess& guess : guesses_of(index)) guess.forget_velocity();
         }
     }
 
@@ -218,30 +237,22 @@ private:
         const std::size_t first =
             std::clamp(ring.count_until(entities_[index].learned), count - (std::min)(count, most_at_once), count - 1);
         for (std::size_t i = first; i < count; ++i)
-            learn_from<false>(index, i > 0 ? &ring[i - 1] : nullptr, ring[i], i + 1 == count ? rates : nullptr);
+            learn_from(index, i > 0 ? &ring[i - 1] : nullptr, ring[i], i + 1 == count ? rates : nullptr);
     }
 
-    /// If `Steady`, the last frame was guessed from `before`. Then the glides follow from the offsets, with no read,
-    /// and are left to be measured.
-    template <bool Steady, class Record>
+    template <class Record>
     LEGATO_FLATTEN LEGATO_NOINLINE void learn_from(std::size_t index, const Record* before, const Record& newest,
                                                    const State* given) {
         Entity& entity = entities_[index];
-        if constexpr (Steady) given = nullptr;
-        const bool flowing = Steady || (before != nullptr && flows(*before, newest));
-        const float was_ahead = Steady ? seconds(before->time, entity.last_time) : 0;
+        const bool flowing = before != nullptr && flows(*before, newest);
         if (flowing)
-            entity.pace.observe(seconds(before->time, newest.time),
-                                !rule<State, Rules>.same(before->state, newest.state));
+            observe(entity, *before, newest);
         else
             entity.last_cut = newest.time;
         entity.at_rest = newest.marks.at_rest || !has_state(newest);
 
-        // The first vector that moves sets the delay, since that is the position. Failing one, any field does.
-        int lead = 0;
-        entity.weight = 0;
         const float per_second = flowing ? 1 / entity.pace.gap() : 0;
-        Field* const fields = fields_.data() + index * quads();
+        const std::span<FieldGuess> guesses = guesses_of(index);
         State rates = given != nullptr ? *given : newest.state;
         for_each_numeric(rates, flowing ? before->state : newest.state, newest.state,
                          [&]<class R, class V, class Rates>(FieldPlace place, const R& own, const V& rate, const V& a,
@@ -255,29 +266,35 @@ private:
 
                              const Quads<V> way = offset_between(own, a, b, Offset::travel);
                              for (std::size_t quad = 0; quad < way.size(); ++quad) {
-                                 auto& [guess, glide] = fields[place.quad + quad];
-                                 const Quad drawn = guess.next() * was_ahead + glide.offset();
+                                 FieldGuess& guess = guesses[place.quad + quad];
                                  if (!flowing || !place.blends)
                                      guess.start(place.blends ? velocity[quad] : Quad{});
                                  else if (declares)
                                      guess.learn(way[quad] * per_second, velocity[quad], entity.pace);
                                  else
                                      guess.learn(way[quad] * per_second, entity.pace);
-
-                                 if constexpr (Steady) {
-                                     const Quad due = way[quad] * (std::min)(was_ahead * per_second, 1.0F) +
-                                                      guess.next() * (std::max)(was_ahead - entity.pace.gap(), 0.0F);
-                                     glide.set_offset(place.blends ? offset_from(own, due, drawn) : Quad{});
-                                 }
-
-                                 constexpr int rank = std::is_same_v<R, Linear> && dimension<V> > 1 ? 2 : 1;
-                                 if (rank > lead && guess.weight() > 0) {
-                                     lead = rank;
-                                     entity.risk = guess.risk(entity.pace);
-                                     entity.weight = guess.weight();
-                                 }
+                                 if constexpr (std::is_same_v<R, Linear> && dimension<V> > 1) guess.mark_vector();
                              }
                          });
+        note_risk(entity, guesses);
+    }
+
+    /// The first vector that moves sets the delay, since that is the position. Failing one, any field does.
+    static void note_risk(Entity& entity, std::span<const FieldGuess> guesses) noexcept {
+        const FieldGuess* lead = nullptr;
+        for (const FieldGuess& guess : guesses) {
+            if (!guess.has_say()) continue;
+            if (lead == nullptr || guess.is_vector()) lead = &guess;
+            if (guess.is_vector()) break;
+        }
+        if (lead != nullptr) entity.risk = lead->risk(entity.pace);
+        entity.weight = lead != nullptr ? lead->weight() : 0;
+    }
+
+    template <class Record>
+    static void observe(Entity& entity, const Record& before, const Record& newest) {
+        entity.pace.observe(seconds(before.time, newest.time),
+                            [&] { return !rule<State, Rules>.same(before.state, newest.state); });
     }
 
     /// An entity that has not been sent for a long time has no say in the delay.
@@ -310,7 +327,7 @@ private:
     }
 
     void stop_glides(std::size_t index) noexcept {
-        for (std::size_t quad = 0; quad < quads(); ++quad) fields_[index * quads() + quad].glide.stop();
+        for (Course& course : courses_of(index)) course.glide.stop();
         if (census().custom) customs_[index].stop();
     }
 
@@ -323,7 +340,7 @@ private:
         read(entity.last_time, path);
         guess(index, path, entity.last_time, ring, cap);
 
-        Field* const fields = fields_.data() + index * quads();
+        const std::span<Course> courses = courses_of(index);
         for_each_numeric(path.state, entity.drawn, path.state,
                          [&]<class V>(FieldPlace place, const auto& own, V& due, const auto& drawn, const auto&...) {
                              // An integer was drawn rounded. Measured from there, a slow glide would begin anew and
@@ -331,15 +348,14 @@ private:
                              Quads<V> running{};
                              if (Rounded<V> || place.whole) {
                                  for (std::size_t quad = 0; quad < running.size(); ++quad)
-                                     running[quad] = fields[place.quad + quad].glide.offset();
+                                     running[quad] = courses[place.quad + quad].glide.offset();
                                  add_offset(own, due, whole_steps(running));
                              }
                              const auto offset = offset_between(own, due, drawn, Offset::error);
-                             for (std::size_t quad = 0; quad < offset.size(); ++quad) {
-                                 Field& field = fields[place.quad + quad];
-                                 field.glide.begin(place.blends ? running[quad] + offset[quad] : Quad{},
-                                                   field.guess.speed2());
-                             }
+                             for (std::size_t quad = 0; quad < offset.size(); ++quad)
+                                 courses[place.quad + quad].glide.begin(place.blends ? running[quad] + offset[quad]
+                                                                                     : Quad{},
+                                                                        guesses_of(index)[place.quad + quad].speed2());
                          });
         if (census().custom) customs_[index].begin(path.state, entity.drawn);
     }
@@ -347,36 +363,36 @@ private:
     /// Adds the guess to a sample. If `Glides`, it moves the glides of `gliding` on by `step`, and adds them too.
     template <bool Glides, class Ring>
     LEGATO_INLINE void apply(std::size_t index, Sample<State>& sample, GameTime time, const Ring& ring, Duration cap,
-                             const GlideStep* step, Field* gliding) const {
+                             const GlideStep* step, Course* gliding) const {
         const Entity& entity = entities_[index];
-        const Field* const fields = fields_.data() + index * quads();
+        const FieldGuess* const fields = guesses_.data() + index * quads();
         const bool guesses = wants_guess(entity, sample);
         const Duration past = sub(time, entity.learned);
         const float ahead = static_cast<float>((std::min)(past, cap).count()) * 1e-9F;
         bool guessed = false, moving = false;
 
-        for_each_numeric(
-            sample.state, Glides ? entity.drawn : sample.state, sample.state,
-            [&]<class V>(FieldPlace place, const auto& own, V& value, const auto&...) {
-                Quads<V> offset{};
-                bool moved = false;
-                for (std::size_t quad = 0; quad < offset.size(); ++quad) {
-                    if (const FieldGuess& guess = fields[place.quad + quad].guess; guesses && guess.moving()) {
-                        const float own_reach = ahead <= bridging::least_reach ? ahead : guess.reach(entity.pace);
-                        offset[quad] = guess.way((std::min)(ahead, own_reach), entity.pace);
-                        moving = moving || ahead <= own_reach;
-                        moved = guessed = true;
-                    }
-                    if constexpr (Glides) {
-                        if (FieldGlide& glide = gliding[place.quad + quad].glide; glide.running()) {
-                            place.blends ? glide.advance(*step) : glide.stop();
-                            offset[quad] = offset[quad] + glide.offset();
-                            moved = moved || glide.running();
-                        }
-                    }
-                }
-                if (moved) add_offset(own, value, offset);
-            });
+        for_each_numeric(sample.state, Glides ? entity.drawn : sample.state, sample.state,
+                         [&]<class V>(FieldPlace place, const auto& own, V& value, const auto&...) {
+                             Quads<V> offset{};
+                             bool moved = false;
+                             for (std::size_t quad = 0; quad < offset.size(); ++quad) {
+                                 if (const FieldGuess& guess = fields[place.quad + quad]; guesses && guess.moving()) {
+                                     const float own_reach =
+                                         ahead <= bridging::least_reach ? ahead : guess.reach(entity.pace);
+                                     offset[quad] = guess.way((std::min)(ahead, own_reach), entity.pace);
+                                     moving = moving || ahead <= own_reach;
+                                     moved = guessed = true;
+                                 }
+                                 if constexpr (Glides) {
+                                     if (FieldGlide& glide = gliding[place.quad + quad].glide; glide.running()) {
+                                         place.blends ? glide.advance(*step) : glide.stop();
+                                         offset[quad] = offset[quad] + glide.offset();
+                                         moved = moved || glide.running();
+                                     }
+                                 }
+                             }
+                             if (moved) add_offset(own, value, offset);
+                         });
 
         if (census().custom && guesses) {
             const std::size_t count = ring.count_until(entity.learned);
@@ -396,7 +412,8 @@ private:
 
     std::size_t quads_ = 0; ///< Only if `counts_at_run_time`.
     std::pmr::vector<Entity> entities_;
-    std::pmr::vector<Field> fields_;                       ///< For each entity, one for each quad of the census.
+    std::pmr::vector<FieldGuess> guesses_;                 ///< For each entity, one for each quad of the census.
+    std::pmr::vector<Course> courses_;                     ///< Likewise.
     std::pmr::vector<CustomBridge<State, Rules>> customs_; ///< Empty if the rules have no custom function.
 };
 

@@ -6,6 +6,8 @@
 // the next entity's.
 
 #include <legato/remote/detail/bridge/bridges.hpp>
+#include <legato/remote/detail/scene/delay_groups.hpp>
+#include <legato/remote/detail/scene/pooled_tracks.hpp>
 
 namespace legato::detail {
 
@@ -13,87 +15,214 @@ template <class State, const auto& Rules>
 class SteadyBridges {
     using Owner = Bridges<State, Rules>;
     using Entity = typename Owner::Entity;
+    using Course = typename Owner::Course;
+    using SceneTrack = Track<State, Column<Record<State>>>;
+    /// With a declared velocity, the path and the guess are curves.
+    static constexpr bool curves = RuleType<State, Rules>::moves;
 
 public:
-    /// A run of this many stays in the nearest cache.
-    static constexpr unsigned longest = 32;
-
-    /// For entities that are drawn at `time`.
-    SteadyBridges(Owner& bridges, const BridgeFrame& frame, GameTime time, Duration cap) noexcept
-        : bridges_{bridges}, frame_{frame}, time_{time}, oldest_{time < frame.heard() ? never : sub(time, cap)} {}
-
     /// Whether it is worth trying.
-    static bool was_steady(const Owner& bridges, std::size_t index) noexcept {
-        return !Owner::census().custom && bridges.entities_[index].steady;
+    static bool was_steady(const Owner& bridges, Slot slot) noexcept {
+        return !Owner::census().custom && bridges.entities_[slot].steady;
     }
 
-    /// Learns what is new, and tells whether the entity can go on to `draw`. If not, it takes the long way.
-    /// `newest` is the stamp of the ring's last state, or `never` if that ends a life.
-    template <class Ring>
-    bool prepare(std::size_t index, const Ring& ring, GameTime newest) {
-        Entity& entity = bridges_.entities_[index];
-        if (!entity.steady || entity.frame + 1 != frame_.number() || entity.waited != frame_.waited()) return false;
-        if (newest >= time_ || newest < oldest_ || Owner::seconds(newest, time_) > entity.pace.interval()) return false;
-        if (newest == entity.learned) return true;
-
-        if (RuleType<State, Rules>::moves || ring.size() < 2) return false; // With a velocity, the path may be a curve.
-        const auto &before = ring[ring.size() - 2], &last = ring.back();
-        if (before.time != entity.learned || last.marks.at_rest || !Owner::flows(before, last)) return false;
-        bridges_.template learn_from<true>(index, &before, last, nullptr);
-        entity.learned = newest;
-        entity.fresh = any_fresh_ = true;
-        return true;
+    /// Comes before the long way, which needs to know what the last frame drew.
+    static void hand_back(Owner& bridges, Slot slot, const State& drawn) {
+        if (Entity& entity = bridges.entities_[slot]; std::exchange(entity.base, nullptr) != nullptr)
+            entity.drawn = drawn;
     }
 
-    /// Follows `prepare` for a run.
-    void measure_glides(std::size_t first, std::size_t end) noexcept {
-        if (!std::exchange(any_fresh_, false)) return;
-        for (std::size_t index = first; index < end; ++index) {
-            if (!std::exchange(bridges_.entities_[index].fresh, false)) continue;
-            for (std::size_t quad = 0; quad < bridges_.quads(); ++quad) {
-                auto& [guess, glide] = bridges_.fields_[index * bridges_.quads() + quad];
-                glide.measure(guess.speed2());
+    /// For runs of entities that go through `step`.
+    void begin(Owner& bridges, const BridgeFrame& frame, TimeStep step, Duration cap) noexcept {
+        bridges_ = &bridges;
+        frame_ = &frame;
+        step_ = step;
+        oldest_ = step.now < frame.heard() || frame.has_waited() ? never : sub(step.now, cap);
+    }
+
+    /// Makes a run of the entities from `first` on, up to one that must take the long way. Gives its size.
+    /// `tracks` are those of all the slots from `first` on.
+    template <class InStep>
+    LEGATO_FLATTEN LEGATO_NOINLINE Slot gather(Slot first, std::span<const SceneTrack> tracks, InStep in_step) {
+        first_ = first;
+        tracks_ = tracks;
+        fresh_count_ = 0;
+        const std::uint32_t last_frame = frame_->number() - 1;
+        const GameTime last_time = step_.before;
+        GameTime stamp = never; // Neighbours mostly share it.
+        float ahead = too_far;
+        Entity* entity = &bridges_->entities_[first];
+        Slot slot = first;
+        for (const SceneTrack& track : tracks.first((std::min)(tracks.size(), longest()))) {
+            if (!entity->steady || entity->frame != last_frame || entity->last_time != last_time || !in_step(slot))
+                break;
+            if (track.open_at() != stamp) [[unlikely]]
+                ahead = ahead_of(stamp = track.open_at());
+            if (ahead > entity->pace.interval()) break;
+            if (stamp != entity->learned && !take_in(*entity, slot, track)) break;
+            entity->ahead = ahead;
+            ++entity;
+            ++slot;
+        }
+        return size_ = slot - first;
+    }
+
+    /// Learns from the run's new snapshots. Gives how many of its entities now have nothing to guess.
+    LEGATO_FLATTEN LEGATO_NOINLINE std::size_t learn() {
+        if (curves || fresh_count_ == 0) return 0;
+        const std::span fresh{fresh_.data(), fresh_count_};
+        FieldGuess::Lesson* end = lessons_.data();
+        for (const Fresh& one : fresh) end = write_lessons(one, end);
+        FieldGuess::learn({lessons_.data(), end});
+
+        std::size_t stopped = 0;
+        for (const Fresh& one : fresh) {
+            Entity& entity = bridges_->entities_[one.slot];
+            const std::span<const FieldGuess> guesses = bridges_->guesses_of(one.slot);
+            Course* course = bridges_->courses_of(one.slot).data();
+            bool moving = false;
+            for (const FieldGuess& guess : guesses) {
+                course->next = guess.next();
+                course++->glide.measure(guess.speed2());
+                moving = moving || guess.moving();
             }
+            Owner::note_risk(entity, guesses);
+            if (moving) continue;
+            entity.steady = entity.was_guessed = false;
+            ++stopped;
+        }
+        return stopped;
+    }
+
+    /// As a read and `Bridges::advance` and `pool`, into the run's `drawn`.
+    LEGATO_FLATTEN LEGATO_NOINLINE void draw(Drawn<State>* drawn, RiskPool& risks) {
+        move_on(risks);
+        const GameTime time = step_.now;
+        const Quad* offsets = offsets_.data();
+        // The arithmetic leaves time to fetch what the next run needs.
+        const std::size_t lead = (std::min)(tracks_.size() - size_, longest());
+        const SceneTrack* coming = &tracks_[lead];
+        for (const Entity& entity : entities()) {
+            prefetch_byte(&entity + lead);
+            prefetch_byte(coming++);
+            State state = *entity.base;
+            Owner::for_each_numeric(state, *entity.base, *entity.base,
+                                    [offsets]<class V>(FieldPlace place, const auto& own, V& value, const auto&...) {
+                                        Quads<V> offset;
+                                        for (std::size_t quad = 0; quad < offset.size(); ++quad)
+                                            offset[quad] = offsets[place.quad + quad];
+                                        add_offset(own, value, offset);
+                                    });
+            drawn->state = std::move(state);
+            drawn->source = Source::extrapolated;
+            drawn->time = drawn->from = drawn->to = time;
+            if (!entity.steady) [[unlikely]] {
+                drawn->source = Source::held;
+                drawn->from = drawn->to = entity.learned;
+            }
+            ++drawn;
+            offsets += quads();
         }
     }
 
-    /// As a read and `Bridges::advance` and `pool`. Tells whether anything was guessed.
-    bool draw(std::size_t index, const State& newest, Sample<State>& sample, RiskPool& risks) {
-        Entity& entity = bridges_.entities_[index];
-        auto* const fields = bridges_.fields_.data() + index * bridges_.quads();
-        const float ahead = Owner::seconds(entity.learned, time_);
-        bool guessed = false;
-        State state = newest;
-        Owner::for_each_numeric(
-            state, entity.drawn, newest, [&]<class V>(FieldPlace place, const auto& own, V& value, const auto&...) {
-                Quads<V> offset{};
-                for (std::size_t quad = 0; quad < offset.size(); ++quad) {
-                    auto& [guess, glide] = fields[place.quad + quad];
-                    place.blends ? glide.advance(frame_.step()) : glide.stop();
-                    offset[quad] = glide.offset() + (RuleType<State, Rules>::moves ? guess.way(ahead, entity.pace)
-                                                                                   : guess.next() * ahead);
-                    guessed |= guess.moving();
-                }
-                add_offset(own, value, offset);
-            });
-        sample.state = state;
-        sample.source = guessed ? Source::extrapolated : Source::held;
-        sample.from = sample.to = guessed ? time_ : entity.learned;
-        entity.drawn = std::move(state);
-        entity.frame = frame_.number();
-        entity.last_time = time_;
-        entity.last_from = entity.learned;
-        entity.steady = entity.was_guessed = guessed;
-        risks.add(entity.risk, entity.weight);
-        return guessed;
+private:
+    /// For fields. A run of so many stays in the nearest cache.
+    static constexpr std::size_t room = 64;
+    static constexpr float too_far = 1e30F;
+
+    /// An entity with a new snapshot.
+    struct Fresh {
+        const State* before = nullptr;
+        Slot slot = 0;
+        float was_ahead = 0;
+    };
+
+    [[nodiscard]] std::size_t quads() const noexcept { return bridges_->quads(); }
+    /// How many entities a run may have. It is 0 for a state with more fields than there is room for.
+    [[nodiscard]] std::size_t longest() const noexcept { return room / (std::max)(quads(), std::size_t{1}); }
+    [[nodiscard]] std::span<Entity> entities() const noexcept { return {&bridges_->entities_[first_], size_}; }
+
+    [[nodiscard]] float ahead_of(GameTime stamp) const noexcept {
+        return stamp < step_.now && stamp >= oldest_ ? Owner::seconds(stamp, step_.now) : too_far;
     }
 
-private:
-    Owner& bridges_;
-    BridgeFrame frame_;
-    GameTime time_;
-    GameTime oldest_; ///< Of the snapshots to guess from. If the link is ahead of `time_`, there are none.
-    bool any_fresh_ = false;
+    /// False unless the track's newest snapshot simply follows the one that the entity was guessed from.
+    bool take_in(Entity& entity, Slot slot, const SceneTrack& track) {
+        const auto& ring = track.records();
+        if (curves || ring.size() < 2 || entity.last_time > track.open_at()) return false;
+        const Record<State>&before = ring[ring.size() - 2], &newest = ring.back();
+        if (before.time != entity.learned || newest.marks.at_rest || !joined<Rules, State>(before, newest))
+            return false;
+        fresh_[fresh_count_++] = {&before.state, slot, entity.ahead};
+        Owner::observe(entity, before, newest);
+        entity.learned = entity.last_from = newest.time;
+        entity.base = &newest.state;
+        return true;
+    }
+
+    /// Writes the lessons of a new snapshot, and gives the end of them. The last frame was guessed from the snapshot
+    /// before, so the glides follow from the offsets, with no read. They are left to be measured.
+    FieldGuess::Lesson* write_lessons(const Fresh& fresh, FieldGuess::Lesson* lesson) {
+        const Entity& entity = bridges_->entities_[fresh.slot];
+        FieldGuess* const guesses = bridges_->guesses_of(fresh.slot).data();
+        Course* const courses = bridges_->courses_of(fresh.slot).data();
+        const Quad was_ahead = fresh.was_ahead, per_second = 1 / entity.pace.gap();
+        const auto write = [&]<class V>(FieldPlace place, const auto& own, V&, const V& a, const V& b, const auto&) {
+            const Quads<V> way = offset_between(own, a, b, Offset::travel);
+            for (std::size_t quad = 0; quad < way.size(); ++quad) {
+                prefetch(guesses[place.quad + quad]);
+                auto& [next, glide] = courses[place.quad + quad];
+                const Quad mean = way[quad] * per_second, drawn = next * was_ahead + glide.offset();
+                glide.set_offset(place.blends ? offset_from(own, mean * was_ahead, drawn) : Quad{});
+                if (place.blends)
+                    *lesson++ = {mean, &guesses[place.quad + quad], &entity.pace};
+                else
+                    guesses[place.quad + quad].forget_velocity();
+            }
+        };
+        State unused = *entity.base;
+        Owner::for_each_numeric(unused, *fresh.before, *entity.base, write);
+        return lesson;
+    }
+
+    /// Moves the run's entities and their glides on to this frame, and finds the offset of each field.
+    void move_on(RiskPool& pool) noexcept {
+        // Copies, which no store can alias.
+        const GlideStep step = frame_->step();
+        const GameTime time = step_.now;
+        const std::uint32_t frame = frame_->number();
+        float risks = 0, weights = 0;
+
+        const FieldGuess* guess = bridges_->guesses_of(first_).data();
+        Course* course = bridges_->courses_of(first_).data();
+        Quad* offset = offsets_.data();
+        for (Entity& entity : entities()) {
+            const float ahead = entity.ahead;
+            prefetch(*entity.base);
+            for (std::size_t quad = 0; quad < quads(); ++quad, ++guess, ++course) {
+                course->glide.advance(step);
+                *offset++ = course->glide.offset() + (curves ? guess->way(ahead, entity.pace) : course->next * ahead);
+            }
+            entity.last_time = time;
+            entity.frame = frame;
+            risks += entity.risk * entity.weight;
+            weights += entity.weight;
+        }
+        pool.add_sums(risks, weights);
+    }
+
+    Owner* bridges_ = nullptr;
+    const BridgeFrame* frame_ = nullptr;
+    TimeStep step_{};
+    GameTime oldest_{}; ///< Of the snapshots to guess from. If the link is ahead of the frame, there are none.
+
+    // The run.
+    Slot first_ = 0, size_ = 0;
+    std::span<const SceneTrack> tracks_;
+    std::size_t fresh_count_ = 0;
+    std::array<Fresh, room> fresh_{};
+    std::array<FieldGuess::Lesson, room> lessons_{};
+    std::array<Quad, room> offsets_{};
 };
 
 } // namespace legato::detail

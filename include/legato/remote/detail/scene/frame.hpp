@@ -136,6 +136,7 @@ private:
                 if (!(has_parent && has_riders_) && SteadyBridges<State, Rules>::was_steady(bridges_, slot))
                     slot = bridge_steadily(table, lives, groups, slot, counts);
                 if (slot == extent) break;
+                SteadyBridges<State, Rules>::hand_back(bridges_, slot, lives.drawn(slot).state);
             }
             Drawn<State>& drawn = lives.drawn(slot);
             const TimeStep step = step_of(lives, groups, slot);
@@ -206,28 +207,19 @@ private:
                                                         Slot slot, FrameCounts& counts) {
         const std::size_t own = group(slot);
         const TimeStep step = groups.step(own);
-        SteadyBridges<State, Rules> run{bridges_, bridge_frame_, step.now, foresight_.cap(own)};
-        constexpr Slot longest = SteadyBridges<State, Rules>::longest;
-        RiskPool risks = foresight_.risks(own);
-        for (bool goes_on = true; goes_on;) {
-            const Slot first = slot, most = slot + (std::min)(table.ids().extent() - slot, longest);
-            while (slot < most && group(slot) == own && lives.steady(slot, step.now) &&
-                   lives.drawn(slot).time == step.before &&
-                   run.prepare(slot, table.track(slot).records(), table.track(slot).open_at()))
-                ++slot;
-            goes_on = slot - first == longest;
-            run.measure_glides(first, slot);
-
-            std::size_t guessed = 0;
-            for (Slot next = first; next < slot; ++next) {
-                Drawn<State>& drawn = lives.drawn(next);
-                drawn.time = step.now;
-                guessed += run.draw(next, table.track(next).records().back().state, drawn, risks) ? 1U : 0U;
-            }
-            counts[Source::extrapolated] += guessed;
-            counts[Source::held] += slot - first - guessed;
+        const auto in_step = [&lives, members = members_.data(), own, now = step.now](Slot other) {
+            return members[other].group == own && lives.steady(other, now);
+        };
+        steady_bridges_.begin(bridges_, bridge_frame_, step, foresight_.cap(own));
+        for (const Slot extent = table.ids().extent(); slot < extent;) {
+            const Slot size = steady_bridges_.gather(slot, {&table.track(slot), extent - slot}, in_step);
+            if (size == 0) break;
+            const std::size_t held = steady_bridges_.learn();
+            steady_bridges_.draw(&lives.drawn(slot), foresight_.risks(own));
+            counts[Source::extrapolated] += size - held;
+            counts[Source::held] += held;
+            slot += size;
         }
-        foresight_.risks(own) = risks;
         return slot;
     }
 
@@ -270,6 +262,7 @@ private:
     SteadyRun<Id, State, Rules> steady_;
     std::pmr::vector<PathGlide<State, Rules>> glides_; ///< Empty without smoothing.
     Bridges<State, Rules> bridges_;                    ///< Empty until a frame bridges.
+    SteadyBridges<State, Rules> steady_bridges_;
     BridgeFrame bridge_frame_;
     GroupForesight foresight_;
     SmoothingOptions smoothing_;
