@@ -41,8 +41,8 @@ void decay(std::array<float, Size>& masses, float kept) noexcept {
     for (float& mass : masses) mass = mass > negligible_mass ? mass * kept : 0;
 }
 
-float kept_after(Duration elapsed, double memory_seconds) noexcept {
-    return static_cast<float>(std::exp(-to_seconds(elapsed) / memory_seconds));
+float kept_after(Duration elapsed, double fading_seconds) noexcept {
+    return static_cast<float>(std::exp(-to_seconds(elapsed) / fading_seconds));
 }
 
 std::size_t bin_of(Duration excess) noexcept {
