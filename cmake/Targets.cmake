@@ -13,21 +13,25 @@ function(legato_warnings target)
     endif()
 endfunction()
 
-# Sets up a target above the library. It includes its neighbours from the root, as "sim/link.hpp".
+# legato_internal(TARGET [-O1]) sets up a target above the library. It includes its neighbours from the root, as
+# "sim/link.hpp". The level is for a release build, in which -O3 would take far longer and gain nothing here.
 function(legato_internal target)
     legato_warnings(${target})
     target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
     target_link_libraries(${target} PRIVATE legato::legato)
+    if(NOT MSVC AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O3")
+        target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:$<IF:$<BOOL:${ARGN}>,${ARGN},-O2>>")
+    endif()
     # Instrumented code is slow to optimise. Only the simulations run long enough to repay that.
     if(NOT target MATCHES "^legato_sim")
         target_compile_options(${target} PRIVATE "$<$<CONFIG:Sanitize>:-O0>")
     endif()
 endfunction()
 
-# The presets join a target's files into a few, to parse the headers once. That also lets the compiler inline across
-# them, so what is timed is left apart, as a game would build it.
+# The same for a program that measures time. It is optimised in full, and its files are compiled apart as a game's are.
 function(legato_timed target)
-    if(PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Release")
+    legato_internal(${target} -O3)
+    if(CMAKE_BUILD_TYPE STREQUAL "Release")
         set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
     endif()
 endfunction()

@@ -13,8 +13,11 @@ read_lines sources < <(find cmake include src formats sim tool samples tests ben
 need clang-format-19
 [[ $1 != format ]] || exec clang-format-19 -i "${sources[@]}"
 
-need "${clang_packages[@]}" clang-tidy-19 shellcheck flake8 mypy lua-check
+need "${clang_packages[@]}" shellcheck flake8 mypy lua-check
 need_node
+# Version 22 skips the system's headers, which halves its time. Ubuntu 24.04 has only the older one.
+export clang_tidy=clang-tidy-22
+(need $clang_tidy) || { clang_tidy=clang-tidy-19 && need $clang_tidy; }
 say "clang-format"
 clang-format-19 --dry-run --Werror "${sources[@]}"
 say "shellcheck"
@@ -50,7 +53,7 @@ tidy() {
     [[ $1 != */legato_bench.dir/* ]] || checks+=',-clang-analyzer-cplusplus.NewDeleteLeaks'
     # The analyser's shallow mode, and a tenth of its usual budget for each function, keep CI short.
     local budget=(-Xclang -analyzer-config -Xclang 'mode=shallow,max-nodes=22500')
-    clang-tidy-19 --quiet -p "$database" --checks="$checks" "${budget[@]/#/--extra-arg=}" "$1" \
+    "$clang_tidy" --quiet -p "$database" --checks="$checks" "${budget[@]/#/--extra-arg=}" "$1" \
         2> >(grep -v 'warnings\? generated' >&2)
 }
 export -f tidy

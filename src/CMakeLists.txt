@@ -5,7 +5,6 @@ target_compile_features(legato PUBLIC cxx_std_20)
 target_include_directories(legato PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 set_target_properties(legato PROPERTIES POSITION_INDEPENDENT_CODE ON)
 legato_warnings(legato)
-legato_timed(legato)
 
 target_sources(legato PRIVATE
     core/adaptive_decay.cpp

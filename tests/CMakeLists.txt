@@ -30,6 +30,16 @@ function(legato_test name)
         DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES LABELS conformance)
 endfunction()
 
+# The checks with the label `adoption` are slow to compile, so they are left out of `all`, and this test builds them.
+add_custom_target(adoption_checks)
+add_test(NAME adoption.checks_compile
+    COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --config $<CONFIG> --target adoption_checks)
+set_tests_properties(adoption.checks_compile PROPERTIES LABELS adoption FIXTURES_SETUP adoption RUN_SERIAL ON)
+function(legato_adoption_check target)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_dependencies(adoption_checks ${target})
+endfunction()
+
 if(LEGATO_BUILD_C)
     add_subdirectory(c)
 endif()

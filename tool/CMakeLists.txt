@@ -62,6 +62,6 @@ legato_embed(legato_commands "${CMAKE_CURRENT_SOURCE_DIR}/web"
     shell.html)
 
 add_executable(legato_tool main.cpp)
-legato_internal(legato_tool)
+legato_internal(legato_tool -O1)
 target_link_libraries(legato_tool PRIVATE legato_commands CLI11::CLI11)
 set_target_properties(legato_tool PROPERTIES OUTPUT_NAME legato)

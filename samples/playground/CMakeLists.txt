@@ -56,7 +56,7 @@ add_executable(legato_playground
     window/weather_box.cpp
     window/widgets.cpp
     window/window.cpp)
-legato_internal(legato_playground)
+legato_internal(legato_playground -O1)
 target_link_libraries(legato_playground PRIVATE legato_playground_carball)
 target_link_libraries(legato_playground PRIVATE legato_playground_game CLI11::CLI11 PkgConfig::gui OpenGL::GL
     ${CMAKE_DL_LIBS})

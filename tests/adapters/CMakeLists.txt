@@ -14,6 +14,7 @@ foreach(standard 20 23)
     add_library(adapters_strict_${standard} OBJECT "${PROJECT_SOURCE_DIR}/samples/docs/entt_migration.cpp")
     set_target_properties(adapters_strict_${standard} PROPERTIES CXX_STANDARD ${standard} EXPORT_COMPILE_COMMANDS OFF)
     legato_warnings(adapters_strict_${standard})
+    legato_adoption_check(adapters_strict_${standard})
     target_link_libraries(adapters_strict_${standard} PRIVATE legato::legato glm::glm EnTT::EnTT)
     target_compile_options(adapters_strict_${standard} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-Wnon-virtual-dtor;\
 -Wcast-align;-Woverloaded-virtual;-Wnull-dereference;-Wformat=2;-Wmisleading-indentation>")

@@ -9,7 +9,7 @@ endif()
 # The mistake must give one error and no more, and that must name the cause.
 function(legato_mistake number name cause)
     add_test(NAME compile.${name} COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -w -DMISTAKE=${number}
-        "-I${PROJECT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp")
+        ${legato_compile_faster} "-I${PROJECT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp")
     set_tests_properties(compile.${name} PROPERTIES LABELS compile ENVIRONMENT LC_ALL=C
         PASS_REGULAR_EXPRESSION "error: .*${cause}" FAIL_REGULAR_EXPRESSION "error: .*error: ")
 endfunction()

@@ -10,7 +10,7 @@ if(NOT MSVC AND NOT CMAKE_CROSSCOMPILING)
     set_tests_properties(headers.an_unfit_platform_gives_one_error PROPERTIES LABELS compile)
 endif()
 
-# The rest is part of the build: a header that does not stand alone fails to compile.
+# The rest is only built: a header that does not stand alone fails to compile.
 set(LEGATO_CHECK_HEADERS 20 CACHE STRING "The C++ standards in which each public header is compiled alone")
 
 find_package(glm REQUIRED)
@@ -44,6 +44,7 @@ foreach(header IN LISTS headers)
 endforeach()
 foreach(standard IN LISTS LEGATO_CHECK_HEADERS)
     legato_compile_headers(headers_alone_${standard} ${standard} ${alone})
+    legato_adoption_check(headers_alone_${standard})
 endforeach()
 
 # Other people's headers come before the platforms' macros, since only ours are on trial.

@@ -110,7 +110,7 @@ by_fetch_content() {
     "${git[@]}" add .
     "${git[@]}" commit --quiet --message "The working tree"
     "${git[@]}" tag release
-    build_and_run -DGIT_URL="file://$scratch/origin"
+    build_and_run -DGIT_URL="file://$scratch/origin" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
     [[ $(echo out/_deps/*-src) == out/_deps/legato-src ]] || fail "legato fetched something"
 }
 
