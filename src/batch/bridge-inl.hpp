@@ -63,11 +63,12 @@ HWY_INLINE void draw_bridged(const BridgePass& frame, const Kept& kept, const Dr
     const Mask moving = hn::And(ahead > floats(0), past <= reach * floats(1 + 1e-5F));
     store_sources(select(moving, all(Source::extrapolated), now.sources), frame.sources + slot);
 
+    const Floats beyond = rush_beyond(interval);
     const Mask shown = has(now.sources, -1);
-    const Three turned =
-        glide(part, course.rotation, shown, frame.step, way(part, course.rotation, fit.rotation, ahead, interval));
-    const Three moved =
-        glide(part, course.position, shown, frame.step, way(part, course.position, fit.position, ahead, interval));
+    const Three turned = glide(part, course.rotation, shown, frame.step, beyond,
+                               way(part, course.rotation, fit.rotation, ahead, interval));
+    const Three moved = glide(part, course.position, shown, frame.step, beyond,
+                              way(part, course.position, fit.position, ahead, interval));
     store_poses(offset_by(now.poses, moved, turned), frame.poses[slot / tile_width].columns + part.first);
 }
 
@@ -135,13 +136,14 @@ HWY_NOINLINE inline std::size_t draw_steady(const BridgePass& frame, const Block
             prefetch_share(course[tiles_ahead], part);
             prefetch_share(from[tiles_ahead], part);
             prefetch_share(to[tiles_ahead], part);
+            const Floats beyond = rush_beyond(part(course->interval));
             const Floats turning = hn::Min(ahead, part(course->rotation.reach));
             const Floats moving = hn::Min(ahead, part(course->position.reach));
             store_sources(select(turning + moving > floats(0), all(Source::extrapolated), all(Source::held)), sources);
             const Three turned =
-                glide(part, course->rotation, EveryLane{}, step, scaled(part(course->rotation.next), turning));
+                glide(part, course->rotation, EveryLane{}, step, beyond, scaled(part(course->rotation.next), turning));
             const Three moved =
-                glide(part, course->position, EveryLane{}, step, scaled(part(course->position.next), moving));
+                glide(part, course->position, EveryLane{}, step, beyond, scaled(part(course->position.next), moving));
             store_poses(offset_by(load_poses(from->columns + part.first), moved, turned), to->columns + part.first);
         }
     }

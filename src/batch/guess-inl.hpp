@@ -198,11 +198,16 @@ HWY_INLINE Three drawn_offset(Part part, const FieldCourse& course, Floats ahead
                        part(course.glide_size));
 }
 
+HWY_INLINE Floats rush_beyond(Floats interval) {
+    return hn::Max(floats(bridging::rush_beyond), interval * floats(bridging::rush_intervals));
+}
+
 /// FieldGlide::advance for the lanes that go on, and `stop` for the rest. It adds what is left to `offset`.
 template <class Lanes>
-HWY_INLINE Three glide(Part part, FieldCourse& course, Lanes goes_on, const GlideStep& step, const Three& offset) {
+HWY_INLINE Three glide(Part part, FieldCourse& course, Lanes goes_on, const GlideStep& step, Floats beyond,
+                       const Three& offset) {
     const Floats size = where(goes_on, part(course.glide_size));
-    const Floats gone = hn::MulAdd(hn::Max(size - floats(bridging::rush_beyond), floats(0)), floats(step.rush),
+    const Floats gone = hn::MulAdd(hn::Max(size - beyond, floats(0)), floats(step.rush),
                                    hn::Min(line(size, step.least, step.fade), floats(step.most)));
     const Floats left = hn::Max(size - gone, floats(0));
     part.set(course.glide_size, left);

@@ -29,7 +29,7 @@ constexpr Duration long_step = 400ms;  // No route is so much slower: the server
 constexpr Duration deepest_queue = 4s; // A link that has fallen further behind will not make it up.
 constexpr Duration least_flow = 40ms;  // Less may be one backlog, read over a few frames.
 constexpr Duration ample_flow = 1s;
-constexpr Duration silence = 1s; // On top of the send interval.
+constexpr Duration silence = 250ms; // On top of the send interval.
 
 } // namespace
 

@@ -1,6 +1,7 @@
 // Bridging where it meets the rest of a scene, and the clock.
 
 #include "sim/motions.hpp"
+#include "sim/random.hpp"
 #include "tests/bridge/support.hpp"
 #include "tests/support/allocations.hpp"
 
@@ -97,6 +98,18 @@ TEST(BridgeScene, AnEntityThatIsNoLongerSentComesBackToItsLastState) {
         EXPECT_LT(furthest, silent ? 60.1 : 51.6);
         EXPECT_EQ(match.scene.find(1)->from, at_ms(5000));
     }
+}
+
+TEST(BridgeScene, AnEntityThatIsSeldomSentGlidesBackNoFasterThanItWent) {
+    Match match;
+    const auto send = [&](Stamp stamp, double seconds) {
+        match.scene.push(stamp, 1, walker(10 * seconds));
+        if (stamp.time.time_since_epoch() % 500ms == 0ms && seconds <= 30) match.scene.push(stamp, 2, walker(seconds));
+    };
+    match.play(30s, send);
+    double last = match.x(2);
+    match.play(6s, send, [&] { ASSERT_LT(std::exchange(last, match.x(2)) - match.x(2), 0.01); });
+    EXPECT_EQ(match.x(2), 30);
 }
 
 TEST(BridgeScene, AnUnchangedEntityIsNotGuessed) {
@@ -280,6 +293,39 @@ TEST(BridgeScene, DrawsWhatARemoteViewDraws) {
                 << time;
         }
     }
+}
+
+// Runs of steady entities begin and end anywhere, and fields learn four at a time beside whichever others.
+TEST(BridgeScene, DrawsWhatRemoteViewsDrawInAMixedCrowd) {
+    constexpr std::size_t crowd = 45;
+    sim::Random random;
+    Scene<std::size_t, Pose> scene{{.max_entities = crowd, .mode = ReadMode::bridge, .group_delays = {0ms}}};
+    std::vector views(crowd, RemoteView<Pose>{{.mode = ReadMode::bridge}});
+    std::array<Vec3, crowd> places{}, velocities{};
+    std::array<float, crowd> headings{};
+    int guesses = 0;
+    for (std::int64_t time = 0; time < 4000; time += 10) {
+        for (std::size_t id = 0; id < crowd && time % 50 == 0; ++id) {
+            const auto any = [&] { return static_cast<float>(random.uniform(-1, 1)); };
+            if (time == 0 || random.chance(0.05)) velocities[id] = random.chance(0.2) ? Vec3{} : Vec3{any(), any(), 0};
+            places[id] = places[id] + velocities[id];
+            headings[id] += id % 3 == 0 ? 0 : velocities[id].x / 8;
+            const Pose pose{places[id], {0, 0, std::sin(headings[id]), std::cos(headings[id])}};
+            const Marks marks{.teleport = random.chance(0.005)};
+            scene.push(at_ms(time), id, pose, marks);
+            views[id].push(at_ms(time), pose, marks);
+        }
+        scene.advance(at_ms(time + 3));
+        for (std::size_t id = 0; id < crowd; ++id) {
+            const Sample<Pose> expected = views[id].advance(at_ms(time + 3)).value();
+            const Drawn<Pose>& drawn = *scene.find(id);
+            ASSERT_LT(distance_between(drawn.state, expected.state), 1e-3) << id << " at " << time;
+            ASSERT_LT(distance_between(drawn.state.rotation, expected.state.rotation), 2e-3) << id << " at " << time;
+            ASSERT_EQ(std::tuple(drawn.source, drawn.from), std::tuple(expected.source, expected.from));
+            guesses += drawn.source == Source::extrapolated ? 1 : 0;
+        }
+    }
+    EXPECT_GT(guesses, 10'000);
 }
 
 TEST(BridgeClock, KeepsToItsLimitsAndToAnyForesight) {

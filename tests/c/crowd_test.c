@@ -52,6 +52,28 @@ static void expect_as_sampled(legato_layout layout, int period) {
     legato_scene_destroy(scene);
 }
 
+/// A rider is guessed and glided in its parent's frame, just as a walker on foot is in the world.
+static void expect_a_rider_bridged_as_on_foot(legato_layout layout) {
+    legato_scene_options options = legato_default_scene_options();
+    options.state = layout;
+    options.mode = LEGATO_BRIDGE;
+    legato_scene* scene = legato_scene_create(&options, NULL);
+    for (int frame = 0; frame < 200; ++frame) {
+        for (int id = 0; id < 3 && frame % 5 == 0; ++id) {
+            const float x = id == 0 ? 100 : sinf(0.05F * (float)frame);
+            const Walker walker = {.position = {x}, .rotation = {0, 0, 0, 1}, .parent = id == 1 ? 0 : ON_FOOT};
+            legato_scene_push(scene, stamp_at(10 * MS * frame), id, &walker, NULL);
+        }
+        const legato_render_time time = legato_make_render_time((10 * frame + 3) * MS);
+        legato_scene_advance(scene, &time);
+        legato_drawn rider, on_foot;
+        if (!legato_scene_find(scene, 1, &rider) || !legato_scene_find(scene, 2, &on_foot)) continue;
+        CHECK_NEAR(((const Walker*)rider.state)->position[0] - 100, ((const Walker*)on_foot.state)->position[0], 1e-4);
+    }
+    CHECK(legato_scene_get_stats(scene).extrapolated == 2);
+    legato_scene_destroy(scene);
+}
+
 void test_crowd(void) {
     legato_field fields[] = {legato_make_field(offsetof(Walker, position), LEGATO_FLOAT, 3, LEGATO_LINEAR),
                              legato_make_field(offsetof(Walker, rotation), LEGATO_FLOAT, 4, LEGATO_ROTATION),
@@ -68,9 +90,11 @@ void test_crowd(void) {
         expect_as_sampled(legato_make_layout(sizeof(Walker), fields, 5), period);
     }
 
+    fields[0].flags = fields[1].flags = LEGATO_RELATIVE;
+    expect_a_rider_bridged_as_on_foot(LEGATO_LAYOUT(Walker, fields));
+
     fields[0].velocity_type = LEGATO_FLOAT;
     fields[0].velocity_offset = offsetof(Walker, velocity);
-    fields[0].flags = fields[1].flags = LEGATO_RELATIVE;
     legato_layout layout = LEGATO_LAYOUT(Walker, fields);
     expect_as_sampled(layout, 1);
     layout.hermite = true;

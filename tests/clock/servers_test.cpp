@@ -151,7 +151,7 @@ TEST(ServerLeap, AfterALoadLosesNoPacket) {
 }
 
 TEST(ServerLeap, AfterASilenceLosesNoPacketAndInFullFlowKeepsTheEpoch) {
-    for (const Duration silence : {0s, 2s}) {
+    for (const Duration silence : {0ms, 350ms, 2000ms}) {
         Session session;
         session.run(10s);
         session.sending = false;

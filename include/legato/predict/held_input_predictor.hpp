@@ -198,7 +198,7 @@ private:
             const Duration length = (to - from) / steps;
             from += length;
             const HeldStep step{static_cast<float>(to_seconds(length)), length, from, replay};
-            detail::run_rule<Move>(state, input, context_, step);
+            detail::run_move<Move>(state, input, context_, step);
         }
     }
 

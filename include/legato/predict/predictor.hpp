@@ -198,7 +198,7 @@ private:
     /// Adds a tick, unless its state would not be finite.
     bool run(const Input& input, bool replay) {
         State next = state();
-        if (active_) detail::run_rule<Move>(next, input, context_, PredictorStep{log_.tick(log_.size() + 1), replay});
+        if (active_) detail::run_move<Move>(next, input, context_, PredictorStep{log_.tick(log_.size() + 1), replay});
         if (!is_finite<State, Rules>(next)) return false;
         if (log_.size() == log_.capacity()) {
             log_.drop_oldest(1);
@@ -286,7 +286,7 @@ private:
         PredictorStep step{log_.base(), true};
         for (const Input& input : log_.inputs()) {
             step.tick = detail::tick_after(step.tick, 1);
-            detail::run_rule<Move>(next, input, context_, step);
+            detail::run_move<Move>(next, input, context_, step);
             *++out = next;
         }
     }

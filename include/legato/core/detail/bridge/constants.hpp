@@ -15,7 +15,7 @@ inline constexpr float miss_damping = 12;
 inline constexpr float most_acceleration = 5;
 inline constexpr float worst_surprise = 2;
 inline constexpr float least_surprise = 0.005F;
-inline constexpr float declared_surprise = 1.2F; ///< Spends part of what a declared velocity gains on fewer glitches.
+inline constexpr float declared_surprise = 1.3F; ///< Spends part of what a declared velocity gains on fewer glitches.
 inline constexpr float reach_share = 0.8F;       ///< Of the horizon.
 inline constexpr float least_reach = 0.1F;
 inline constexpr float glide_time = 0.25F;  ///< The time constant of a glide,
@@ -25,6 +25,7 @@ inline constexpr float rush_beyond = 0.1F;  ///< But what is further off than th
 inline constexpr float rush_time = 0.02F;   ///< goes with this time constant.
 
 // Not fitted.
+inline constexpr float rush_intervals = 2;    ///< So many send intervals count for `rush_beyond`, if that is more.
 inline constexpr float first_surprise = 0.2F; ///< What is assumed of a newcomer, with the weight of five snapshots.
 inline constexpr float wild_speed = 6;        ///< In typical speeds. A lone step this fast is a teleport with no mark.
 inline constexpr float usual_interval = 0.033F; ///< At which surprise means the same as at any other.

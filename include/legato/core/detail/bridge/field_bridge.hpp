@@ -14,11 +14,11 @@ struct GlideStep {
     GlideStep() = default;
     explicit GlideStep(Duration elapsed) noexcept;
 
-    /// What is left of an offset of `size` seconds of typical travel.
-    [[nodiscard]] float left_of(float size) const noexcept {
+    /// What is left of an offset of `size` seconds of typical travel. What is `beyond` that many goes fast.
+    [[nodiscard]] float left_of(float size, float beyond) const noexcept {
         float gone = (std::min)(size * fade + least, most);
-        if (size > bridging::rush_beyond) [[unlikely]]
-            gone += (size - bridging::rush_beyond) * rush;
+        if (size > beyond) [[unlikely]]
+            gone += (size - beyond) * rush;
         return size - (std::min)(gone, size);
     }
 };
@@ -43,7 +43,7 @@ public:
         size_ = std::sqrt(size2);
         direction_ = direction_ * (size_ * (speed2 / length2)); // Over size_, with no wait for the root.
     }
-    void advance(const GlideStep& step) noexcept { size_ = step.left_of(size_); }
+    void advance(const GlideStep& step, float beyond) noexcept { size_ = step.left_of(size_, beyond); }
     void stop() noexcept { size_ = 0; }
 
     [[nodiscard]] bool running() const noexcept { return size_ > 0; }

@@ -39,6 +39,10 @@ public:
     [[nodiscard]] float risk_scale() const noexcept { return risk_scale_; }
     /// The last gap was a rest or an outage, and tells nothing of how good guesses are.
     [[nodiscard]] bool lapsed() const noexcept { return gap_ > bridging::lapse * interval(); }
+    /// The longest glide that is not hurried. What is seldom sent is often far off, and would otherwise pop.
+    [[nodiscard]] float rush_beyond() const noexcept {
+        return greater(bridging::rush_beyond, bridging::rush_intervals * interval());
+    }
     /// If the link has gone on for longer than this without the entity, it is no longer sent.
     [[nodiscard]] float patience() const noexcept { return (std::max)(2.5F * interval(), 1.5F * longest_); }
 

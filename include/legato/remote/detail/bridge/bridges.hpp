@@ -385,7 +385,7 @@ private:
                                  }
                                  if constexpr (Glides) {
                                      if (FieldGlide& glide = gliding[place.quad + quad].glide; glide.running()) {
-                                         place.blends ? glide.advance(*step) : glide.stop();
+                                         place.blends ? glide.advance(*step, entity.pace.rush_beyond()) : glide.stop();
                                          offset[quad] = offset[quad] + glide.offset();
                                          moved = moved || glide.running();
                                      }

@@ -197,10 +197,10 @@ private:
         Course* course = bridges_->courses_of(first_).data();
         Quad* offset = offsets_.data();
         for (Entity& entity : entities()) {
-            const float ahead = entity.ahead;
+            const float ahead = entity.ahead, beyond = entity.pace.rush_beyond();
             prefetch(*entity.base);
             for (std::size_t quad = 0; quad < quads(); ++quad, ++guess, ++course) {
-                course->glide.advance(step);
+                course->glide.advance(step, beyond);
                 *offset++ = course->glide.offset() + (curves ? guess->way(ahead, entity.pace) : course->next * ahead);
             }
             entity.last_time = time;

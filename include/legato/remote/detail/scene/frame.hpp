@@ -133,10 +133,12 @@ private:
                 if (slot == extent) break;
             }
             if constexpr (Bridging && (!has_parent || DescribedAtRunTime<State, Rules>)) {
-                if (!(has_parent && has_riders_) && SteadyBridges<State, Rules>::was_steady(bridges_, slot))
-                    slot = bridge_steadily(table, lives, groups, slot, counts);
-                if (slot == extent) break;
-                SteadyBridges<State, Rules>::hand_back(bridges_, slot, lives.drawn(slot).state);
+                if (!has_parent || !has_riders_) {
+                    if (SteadyBridges<State, Rules>::was_steady(bridges_, slot))
+                        slot = bridge_steadily(table, lives, groups, slot, counts);
+                    if (slot == extent) break;
+                    SteadyBridges<State, Rules>::hand_back(bridges_, slot, lives.drawn(slot).state);
+                }
             }
             Drawn<State>& drawn = lives.drawn(slot);
             const TimeStep step = step_of(lives, groups, slot);
