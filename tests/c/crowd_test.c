@@ -56,7 +56,7 @@ static void expect_as_sampled(legato_layout layout, int period) {
 static void expect_a_rider_bridged_as_on_foot(legato_layout layout) {
     legato_scene_options options = legato_default_scene_options();
     options.state = layout;
-    options.mode = LEGATO_BRIDGE;
+    options.mode = LEGATO_READ_BRIDGE;
     legato_scene* scene = legato_scene_create(&options, NULL);
     for (int frame = 0; frame < 200; ++frame) {
         for (int id = 0; id < 3 && frame % 5 == 0; ++id) {
