@@ -45,7 +45,7 @@ public:
 private:
     template <class T, std::size_t N>
     T pick(const std::array<T, N>& values) {
-        return values[engine_() % N];
+        return values[static_cast<std::size_t>(engine_() % N)];
     }
 
     std::mt19937_64 engine_;

@@ -293,7 +293,7 @@ TEST(HeldInputPredictor, ASteadyFrameAllocatesNothing) {
 }
 
 TEST(HeldInputPredictor, SurvivesArbitraryCalls) {
-    for (std::uint64_t seed = 1; seed <= 16; ++seed) {
+    for (std::size_t seed = 1; seed <= 16; ++seed) {
         Arbitrary any{seed};
         Walker entity{{.smoothing = {.fade = AdaptiveDecay{}, .snap_distance = 50}, .capacity = seed}};
         for (int i = 0; i < 4000; ++i) {

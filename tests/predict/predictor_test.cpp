@@ -50,6 +50,7 @@ using Mover = Predictor<Body, double, push>;
 struct World {
     double wind = 0;
     std::vector<std::int64_t>* sounds = nullptr;
+    bool operator==(const World&) const = default; // With 32-bit pointers, its bytes may include padding.
 };
 
 void sail(double& x, double input, const World& world, PredictorStep step) {
@@ -408,7 +409,7 @@ TEST(Predictor, ASteadyFrameAllocatesNothing) {
 }
 
 TEST(Predictor, SurvivesArbitraryCalls) {
-    for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+    for (std::size_t seed = 1; seed <= 24; ++seed) {
         Arbitrary any{seed};
         Counter player{{.capacity = seed, .smoothing = {.fade = AdaptiveDecay{}}}};
         const auto some_tick = [&](std::int64_t lead) {

@@ -43,7 +43,7 @@ public:
 private:
     template <class T, std::size_t N>
     T pick(const std::array<T, N>& values) {
-        return values[random_() % N];
+        return values[static_cast<std::size_t>(random_() % N)];
     }
 
     std::mt19937_64 random_;

@@ -175,11 +175,12 @@ TEST(RemoteView, AnyCallsGiveFiniteStates) {
     std::mt19937_64 random{5};
     const std::array<std::int64_t, 6> times{INT64_MIN, -1, 0, 50'000'000, INT64_MAX - 100, INT64_MAX};
     const std::array<double, 6> values{0, 1, -1e27, 1e27, HUGE_VAL, std::nan("")};
-    const auto time = [&] { return GameTime{Duration{times[random() % 6] ^ static_cast<int>(random() % 8)}}; };
+    const auto one_of = [&](const auto& all) { return all[static_cast<std::size_t>(random() % all.size())]; };
+    const auto time = [&] { return GameTime{Duration{one_of(times) ^ static_cast<int>(random() % 8)}}; };
     RemoteView<Mover> view{{.capacity = 3, .max_extrapolation = Duration::max(), .smoothing = SmoothingOptions{}}};
     for (int i = 0; i < 50'000; ++i) {
         if (random() % 20 == 0) view.reset();
-        view.push({time(), static_cast<Epoch>(random() % 3)}, {values[random() % 6], values[random() % 6]});
+        view.push({time(), static_cast<Epoch>(random() % 3)}, {one_of(values), one_of(values)});
         if (const auto drawn = view.advance(time(), static_cast<ReadMode>(random() % 3))) {
             ASSERT_TRUE(is_number(drawn->state.x));
         }

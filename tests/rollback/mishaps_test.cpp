@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 
 /// Three peers at 30, 60 and 240 frames a second, and a spectator of the first. One freezes for ten seconds, during
 /// which the others change their delays. Then one crashes just as a fourth is let in.
-void play_through_mishaps(std::uint64_t seed) {
+void play_through_mishaps(std::size_t seed) {
     const bool sparse = seed % 2 == 0;
     Mesh mesh{4,
               {.joins_later = {false, false, false, true}, .sparse_saving = sparse, .checksum_interval = 5},
@@ -56,7 +56,7 @@ void play_through_mishaps(std::uint64_t seed) {
 }
 
 TEST(Mishaps, AFreezeNewDelaysAndALeaverDuringAJoinLeaveAllAgreed) {
-    for (std::uint64_t seed = 1; seed <= 12 && !HasFailure(); ++seed) {
+    for (std::size_t seed = 1; seed <= 12 && !HasFailure(); ++seed) {
         SCOPED_TRACE(seed);
         play_through_mishaps(seed);
     }

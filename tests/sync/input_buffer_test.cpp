@@ -140,7 +140,7 @@ TEST_F(InputBufferTest, NothingAllocates) {
 }
 
 TEST(InputBuffer, SurvivesAnyCalls) {
-    for (std::uint64_t seed = 1; seed <= 100; ++seed) {
+    for (std::size_t seed = 1; seed <= 100; ++seed) {
         sim::Random random{seed};
         InputBuffer<std::uint64_t> buffer{{.capacity = seed % 9 + 1}};
         std::int64_t tick = 0;
@@ -150,7 +150,7 @@ TEST(InputBuffer, SurvivesAnyCalls) {
             const std::int64_t first = wander(random, tick, 6);
             std::array<std::uint64_t, 12> inputs{};
             std::iota(inputs.begin(), inputs.end(), static_cast<std::uint64_t>(first));
-            buffer.push(now, first, std::span{inputs}.first(random.next() % 13));
+            buffer.push(now, first, std::span{inputs}.first(static_cast<std::size_t>(random.next() % 13)));
             ASSERT_LE(buffer.stats().buffered, seed % 9 + 1);
 
             tick = wander(random, tick, 2);

@@ -356,7 +356,7 @@ TEST(TickPacer, NothingAllocates) {
 }
 
 TEST(TickPacer, SurvivesAnyCalls) {
-    for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+    for (std::size_t seed = 1; seed <= 30; ++seed) {
         sim::Random random{seed};
         const TickRate any_rate = std::array{TickRate{60}, TickRate{1'000'000}, TickRate{1, 1'000'000}}[seed % 3];
         TickPacer pacer{{.rate = any_rate}};
