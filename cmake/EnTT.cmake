@@ -33,6 +33,11 @@ if(NOT TARGET EnTT::EnTT)
     # ./dev installs into the second place. Naming it only here keeps it from supplying any other package.
     find_package(EnTT 3.14 CONFIG QUIET PATHS "${PROJECT_SOURCE_DIR}/build/deps/entt")
 endif()
+# A cross build does not find that package, or is refused for the size of its pointers. The headers serve all the same.
+if(NOT TARGET EnTT::EnTT AND CMAKE_CROSSCOMPILING AND EXISTS "${PROJECT_SOURCE_DIR}/build/deps/entt/include")
+    add_library(EnTT::EnTT INTERFACE IMPORTED)
+    target_include_directories(EnTT::EnTT INTERFACE "${PROJECT_SOURCE_DIR}/build/deps/entt/include")
+endif()
 if(NOT TARGET EnTT::EnTT AND LEGATO_FETCH_ENTT)
     legato_fetch_entt()
 endif()
