@@ -24,15 +24,20 @@ float turn_between(const glm::quat& a, const glm::quat& b) { return std::min(glm
 
 } // namespace
 
-CirclingWorld::CirclingWorld(std::size_t entities) : units_(entities) {}
+CirclingWorld::CirclingWorld(std::size_t entities) : units_(entities), velocities_(entities) {}
 
 std::span<const Unit> CirclingWorld::snapshot(std::size_t index) {
     for (std::size_t id = 0; id < units_.size(); ++id) {
         if (id < circles) {
-            const Transform now = on_circle(id, static_cast<double>(index));
+            const auto snapshots = static_cast<double>(index);
+            const Transform now = on_circle(id, snapshots);
+            // Over a fifth of a snapshot, of which there are 20 a second.
+            velocities_[id] =
+                (on_circle(id, snapshots + 0.1).position - on_circle(id, snapshots - 0.1).position) * 100.0F;
             units_[id] = {0, now.position, now.rotation};
         } else {
             units_[id] = units_[id - circles];
+            velocities_[id] = velocities_[id - circles];
         }
         units_[id].id = static_cast<std::uint32_t>(id);
     }

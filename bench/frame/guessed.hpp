@@ -14,6 +14,8 @@ public:
 
     /// Valid until the next call, as a decoded packet is.
     std::span<const Unit> snapshot(std::size_t index);
+    /// Those of the last snapshot, by id.
+    [[nodiscard]] std::span<const glm::vec3> velocities() const { return velocities_; }
     /// The time to draw in one of the three frames after snapshot `index`: past that snapshot.
     [[nodiscard]] static GameTime render_time(std::size_t index, std::size_t frame);
     /// Whether `drawn`, in the last of those frames, is far nearer to the truth than the snapshot is.
@@ -21,18 +23,25 @@ public:
 
 private:
     std::vector<Unit> units_;
+    std::vector<glm::vec3> velocities_;
 };
 
 /// Times one kind, and then checks that it guessed and glided. Beside what frame.hpp asks for, a kind has:
 ///
 ///     Transform guessed(std::size_t id, GameTime) const;     // a pure read, which has no glide
+///
+/// Its `push` may take the velocities too.
 template <class Kind>
 void time_guessed_frames(benchmark::State& state) {
     const auto entities = static_cast<std::size_t>(state.range(0));
     CirclingWorld world{entities};
     Kind kind{World{entities, 1}};
+    constexpr bool declares = requires { kind.push(GameTime{}, world.snapshot(0), world.velocities()); };
     const auto play = [&](std::size_t index, std::span<const Unit> units) {
-        kind.push(World::stamp(index), units);
+        if constexpr (declares)
+            kind.push(World::stamp(index), units, world.velocities());
+        else
+            kind.push(World::stamp(index), units);
         for (std::size_t frame = 0; frame < 3; ++frame) {
             kind.draw(CirclingWorld::render_time(index, frame));
             benchmark::DoNotOptimize(kind);
@@ -52,7 +61,8 @@ void time_guessed_frames(benchmark::State& state) {
     for (std::size_t id = 0; id < entities; id += 97) {
         const Transform drawn = kind.drawn(id), guess = kind.guessed(id, CirclingWorld::render_time(index - 1, 2));
         if (!CirclingWorld::well_guessed(id, index - 1, drawn)) return state.SkipWithError("an entity was not guessed");
-        if (drawn.position == guess.position || drawn.rotation == guess.rotation)
+        // With its true velocity, a position is guessed so well that its glide is over by the third frame.
+        if ((drawn.position == guess.position && !declares) || drawn.rotation == guess.rotation)
             return state.SkipWithError("an entity was not gliding");
     }
 }

@@ -46,7 +46,45 @@ public:
     }
 };
 
+struct Body {
+    glm::vec3 position, velocity;
+    glm::quat rotation;
+
+    [[nodiscard]] Transform transform() const { return {position, rotation}; }
+};
+
+constexpr auto legato_rules(const Body*) {
+    return fields(linear(&Body::position).moving(&Body::velocity), rotation(&Body::rotation));
+}
+
+/// The calls of the README: a position with a declared velocity, and a `push` for each entity.
+class DeclaringScene {
+public:
+    explicit DeclaringScene(const World& world)
+        : scene_{{.max_entities = world.entities(), .capacity = ring_size, .mode = ReadMode::bridge}},
+          drawn_(world.entities()) {}
+
+    void push(GameTime stamp, std::span<const Unit> units, std::span<const glm::vec3> velocities) {
+        for (const Unit& unit : units) scene_.push(stamp, unit.id, {unit.position, velocities[unit.id], unit.rotation});
+        scene_.end_snapshot(stamp, Absent::gone());
+    }
+    void draw(GameTime time) {
+        scene_.advance(time);
+        scene_.for_each([out = drawn_.data()](std::uint32_t id, const Body& body) { out[id] = body.transform(); });
+    }
+
+    [[nodiscard]] Transform drawn(std::size_t id) const { return drawn_[id]; }
+    [[nodiscard]] Transform guessed(std::size_t id, GameTime time) const {
+        return scene_.sample(static_cast<std::uint32_t>(id), time)->state.transform();
+    }
+
+private:
+    Scene<std::uint32_t, Body> scene_;
+    std::vector<Transform> drawn_;
+};
+
 LEGATO_GUESSED_BENCHMARK(scene_bridge, BridgingScene);
+LEGATO_GUESSED_BENCHMARK(scene_bridge_declared, DeclaringScene);
 LEGATO_FRAME_BENCHMARK(scene, SceneKind<false>);
 LEGATO_SHUFFLED_BENCHMARK(scene, SceneKind<false>);
 LEGATO_FRAME_BENCHMARK(scene_one_by_one, SceneKind<true>);
