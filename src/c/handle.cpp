@@ -45,6 +45,7 @@ Check::Check(legato_error* error) noexcept : error_{error} {
     if (error_ != nullptr) error_->message[0] = '\0';
 }
 
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): this way the compiler checks each format.
 bool Check::that(bool holds, const char* format, ...) noexcept {
     if (passed_ && !holds && error_ != nullptr) {
         std::va_list arguments;

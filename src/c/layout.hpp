@@ -137,6 +137,7 @@ public:
     [[nodiscard]] bool measures() const noexcept { return measured_ != nullptr; }
     [[nodiscard]] bool moves() const noexcept { return !movers_.empty(); }
     [[nodiscard]] bool has_parent() const noexcept { return parent_ != nullptr; }
+    [[nodiscard]] bool hermite() const noexcept { return hermite_; }
     [[nodiscard]] bool blends_every_byte() const noexcept { return blends_every_byte_; }
 
     /// The two describe the same struct in the same way.

@@ -172,7 +172,7 @@ struct LayoutRule : detail::Rule {
     }
     /// In place of `census`. Bridging needs it before any state is at hand, so it comes from the handle's memory.
     [[nodiscard]] detail::Census census_in(const std::pmr::memory_resource& memory) const {
-        detail::Census census;
+        detail::Census census{.cubic = layout_in(memory).hermite()};
         for (const Field& field : layout_in(memory).fields())
             if (field.is_guessed()) census.quads += (field.value.count + 3) / 4;
         return census;

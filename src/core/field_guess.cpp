@@ -227,15 +227,11 @@ void FieldGuess::go_on(Quad velocity, Quad change) noexcept {
     next_ = velocity * fit_.keep + change * fit_.bend;
 }
 
-Quad FieldGuess::curved_way(float ahead, float interval) const noexcept {
-    const float bend = std::max(fit_.bend, 0.0F);
-    if (ahead <= interval)
-        return (next_ - change_ * (bend * (1 - ahead / interval))) * ahead; // It sets out as declared.
-
+Quad FieldGuess::far_way(float ahead, float interval) const noexcept {
     // Each further interval keeps a share of the velocity, and adds the change again. These are close to the sums.
     const float more = ahead / interval - 1, lost = (1 - fit_.keep) * more;
     const float run = 1 + fit_.keep * more / (1 + 0.5F * lost);
-    const float curve = (declared_ ? 1.6F : 0.8F) * bend * more * (more + 1) / (2 + lost);
+    const float curve = (declared_ ? 1.6F : 0.8F) * std::max(fit_.bend, 0.0F) * more * (more + 1) / (2 + lost);
     return (next_ * run + change_ * curve) * interval;
 }
 

@@ -328,6 +328,30 @@ TEST(BridgeScene, DrawsWhatRemoteViewsDrawInAMixedCrowd) {
     EXPECT_GT(guesses, 10'000);
 }
 
+struct Ball {
+    std::array<float, 2> position{}, velocity{};
+};
+
+constexpr auto legato_rules(const Ball*) { return fields(linear(&Ball::position).moving(&Ball::velocity)); }
+
+TEST(BridgeScene, DrawsWhatARemoteViewDrawsWithADeclaredVelocity) {
+    Scene<int, Ball> scene{{.max_entities = 1, .mode = ReadMode::bridge, .group_delays = {0ms}}};
+    RemoteView<Ball> view{{.mode = ReadMode::bridge}};
+    for (std::int64_t time = 0; time < 6000; time += 10) {
+        if (const float t = static_cast<float>(time % 1500) / 1000; time % 50 == 0) { // It bounces, and then rests.
+            const Ball ball = time < 4500
+                                  ? Ball{{static_cast<float>(time) / 500, 5 * t * (1.5F - t)}, {2, 7.5F - 10 * t}}
+                                  : Ball{{9, 0}};
+            scene.push(at_ms(time), 1, ball);
+            view.push(at_ms(time), ball);
+        }
+        scene.advance(at_ms(time + 3));
+        const Sample<Ball> expected = view.advance(at_ms(time + 3)).value();
+        ASSERT_LT(distance_between(scene.find(1)->state.position, expected.state.position), 1e-4) << time;
+        ASSERT_EQ(scene.find(1)->source, expected.source) << time;
+    }
+}
+
 TEST(BridgeClock, KeepsToItsLimitsAndToAnyForesight) {
     const auto delay_with = [](const RenderClockOptions& options, const Foresight& foresight) {
         RenderClock clock{options};

@@ -119,7 +119,12 @@ public:
 
     /// The way from the newest snapshot to the guess, `ahead` of it.
     [[nodiscard]] Quad way(float ahead, const SendPace& pace) const noexcept {
-        return ahead <= pace.interval() && !declared_ ? next_ * ahead : curved_way(ahead, pace.interval());
+        return ahead <= pace.interval() ? near_way(ahead, pace.interval()) : far_way(ahead, pace.interval());
+    }
+    /// The same for at most one interval. A field with a declared velocity sets out as declared.
+    [[nodiscard]] Quad near_way(float ahead, float interval) const noexcept {
+        if (!declared_) return next_ * ahead;
+        return (next_ - change_ * (greater(fit_.bend, 0) * (1 - ahead / interval))) * ahead;
     }
 
 private:
@@ -128,7 +133,7 @@ private:
     /// False, with nothing learned, if one of them stops or leaps.
     static bool learn_four(const std::array<const Lesson*, 4>& lessons) noexcept;
     void go_on(Quad velocity, Quad change) noexcept;
-    [[nodiscard]] Quad curved_way(float ahead, float interval) const noexcept;
+    [[nodiscard]] Quad far_way(float ahead, float interval) const noexcept;
 
     Quad velocity_, change_, next_;
     FieldFit<float> fit_;

@@ -112,7 +112,7 @@ struct Both : Rule {
     template <class T>
     [[nodiscard]] constexpr Census census() const {
         const Census own = first.template census<T>(), others = rest.template census<T>();
-        return {own.quads + others.quads, own.custom || others.custom};
+        return {own.quads + others.quads, own.custom || others.custom, own.cubic || others.cubic};
     }
     template <class T, class Visit>
     LEGATO_INLINE constexpr void for_each_guessed(T& out, const T& a, const T& b, FieldPlace place,
@@ -201,13 +201,19 @@ struct When : Rule {
     [[nodiscard]] constexpr auto parent_rule() const { return rule.parent_rule(); }
 };
 
-/// It changes only `mix`, so it passes on the rest by inheriting it from the rule that it wraps.
+/// It changes only how fields blend, so it passes on the rest by inheriting it from the rule that it wraps.
 template <class Inner>
 struct Hermite : Inner {
     template <class T>
     constexpr void mix(T& out, const T& a, const T& b, Between at) const {
         at.cubic = true;
         Inner::mix(out, a, b, at);
+    }
+    template <class T>
+    [[nodiscard]] constexpr Census census() const {
+        Census own = Inner::template census<T>();
+        own.cubic = true;
+        return own;
     }
 };
 
@@ -302,7 +308,7 @@ struct Each : Rule {
     template <class Array>
     [[nodiscard]] constexpr Census census() const {
         const Census own = rule.template census<Element<Array>>();
-        return {own.quads * guessed_elements<Array>, own.custom};
+        return {own.quads * guessed_elements<Array>, own.custom, own.cubic};
     }
     template <class Array, class Visit>
     LEGATO_INLINE constexpr void for_each_guessed(Array& out, const Array& a, const Array& b, FieldPlace place,

@@ -42,6 +42,7 @@ constexpr Rank lent(Rank of_member) noexcept { return of_member >= inner ? inner
 struct Census {
     std::size_t quads = 0; ///< One for each field that is guessed, or for each four numbers of a wider one.
     bool custom = false;   ///< Some field has a blend function of the game's.
+    bool cubic = false;    ///< Some field may follow a curve between two snapshots.
 };
 
 /// Where `for_each_guessed` has found a field.

@@ -51,6 +51,7 @@ public:
     /// Where an entry lives among the slots.
     [[nodiscard]] constexpr std::size_t slot(std::size_t index) const noexcept {
         const std::size_t place = head_ + index;
+        // NOLINTNEXTLINE(modernize-type-traits): tuple_size_v is a hard error for other slots.
         if constexpr (requires { requires std::has_single_bit(std::tuple_size<Slots>::value); })
             return place % capacity(); // A mask.
         else

@@ -23,7 +23,7 @@ class Bridges {
 public:
     explicit Bridges(std::pmr::memory_resource* memory)
         : entities_{memory}, guesses_{memory}, courses_{memory}, customs_{memory} {
-        if constexpr (counts_at_run_time) quads_ = rule<State, Rules>.census_in(*memory).quads;
+        if constexpr (counts_at_run_time) counted_ = rule<State, Rules>.census_in(*memory);
     }
 
     [[nodiscard]] std::size_t size() const noexcept { return entities_.size(); }
@@ -177,7 +177,8 @@ private:
     /// So it is for the rule of the C interface.
     static constexpr bool counts_at_run_time =
         requires(std::pmr::memory_resource& memory) { rule<State, Rules>.census_in(memory); };
-    [[nodiscard]] std::size_t quads() const noexcept { return counts_at_run_time ? quads_ : census().quads; }
+    [[nodiscard]] std::size_t quads() const noexcept { return counts_at_run_time ? counted_.quads : census().quads; }
+    [[nodiscard]] bool cubic() const noexcept { return census().cubic || counted_.cubic; }
     std::span<FieldGuess> guesses_of(std::size_t index) noexcept {
         return {guesses_.data() + index * quads(), quads()};
     }
@@ -410,7 +411,7 @@ private:
         }
     }
 
-    std::size_t quads_ = 0; ///< Only if `counts_at_run_time`.
+    Census counted_; ///< Only if `counts_at_run_time`.
     std::pmr::vector<Entity> entities_;
     std::pmr::vector<FieldGuess> guesses_;                 ///< For each entity, one for each quad of the census.
     std::pmr::vector<Course> courses_;                     ///< Likewise.

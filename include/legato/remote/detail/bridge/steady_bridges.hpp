@@ -17,7 +17,7 @@ class SteadyBridges {
     using Entity = typename Owner::Entity;
     using Course = typename Owner::Course;
     using SceneTrack = Track<State, Column<Record<State>>>;
-    /// With a declared velocity, the path and the guess are curves.
+    /// With a declared velocity, even a short guess is a curve.
     static constexpr bool curves = RuleType<State, Rules>::moves;
 
 public:
@@ -69,7 +69,7 @@ public:
 
     /// Learns from the run's new snapshots. Gives how many of its entities now have nothing to guess.
     LEGATO_FLATTEN LEGATO_NOINLINE std::size_t learn() {
-        if (curves || fresh_count_ == 0) return 0;
+        if (fresh_count_ == 0) return 0;
         const std::span fresh{fresh_.data(), fresh_count_};
         FieldGuess::Lesson* end = lessons_.data();
         for (const Fresh& one : fresh) end = write_lessons(one, end);
@@ -134,7 +134,7 @@ private:
     struct Fresh {
         const State* before = nullptr;
         Slot slot = 0;
-        float was_ahead = 0;
+        float was_ahead = 0, interval = 0; ///< As the last frame had them.
     };
 
     [[nodiscard]] std::size_t quads() const noexcept { return bridges_->quads(); }
@@ -149,35 +149,42 @@ private:
     /// False unless the track's newest snapshot simply follows the one that the entity was guessed from.
     bool take_in(Entity& entity, Slot slot, const SceneTrack& track) {
         const auto& ring = track.records();
-        if (curves || ring.size() < 2 || entity.last_time > track.open_at()) return false;
+        if (bridges_->cubic() || ring.size() < 2 || entity.last_time > track.open_at()) return false;
         const Record<State>&before = ring[ring.size() - 2], &newest = ring.back();
         if (before.time != entity.learned || newest.marks.at_rest || !joined<Rules, State>(before, newest))
             return false;
-        fresh_[fresh_count_++] = {&before.state, slot, entity.ahead};
+        fresh_[fresh_count_++] = {&before.state, slot, entity.ahead, entity.pace.interval()};
         Owner::observe(entity, before, newest);
         entity.learned = entity.last_from = newest.time;
         entity.base = &newest.state;
         return true;
     }
 
-    /// Writes the lessons of a new snapshot, and gives the end of them. The last frame was guessed from the snapshot
-    /// before, so the glides follow from the offsets, with no read. They are left to be measured.
+    /// Writes the lessons of a new snapshot, and gives the end of them. A field with a declared velocity learns at
+    /// once. The last frame was guessed from the snapshot before, so the glides follow from the offsets, with no read.
+    /// They are left to be measured.
     FieldGuess::Lesson* write_lessons(const Fresh& fresh, FieldGuess::Lesson* lesson) {
         const Entity& entity = bridges_->entities_[fresh.slot];
         FieldGuess* const guesses = bridges_->guesses_of(fresh.slot).data();
         Course* const courses = bridges_->courses_of(fresh.slot).data();
         const Quad was_ahead = fresh.was_ahead, per_second = 1 / entity.pace.gap();
-        const auto write = [&]<class V>(FieldPlace place, const auto& own, V&, const V& a, const V& b, const auto&) {
+        const auto write = [&]<class V, class Rates>(FieldPlace place, const auto& own, V&, const V& a, const V& b,
+                                                     const Rates& declared) {
+            constexpr bool declares = !std::is_same_v<Rates, NoRates>;
             const Quads<V> way = offset_between(own, a, b, Offset::travel);
             for (std::size_t quad = 0; quad < way.size(); ++quad) {
-                prefetch(guesses[place.quad + quad]);
+                FieldGuess& guess = guesses[place.quad + quad];
+                prefetch(guess);
                 auto& [next, glide] = courses[place.quad + quad];
-                const Quad mean = way[quad] * per_second, drawn = next * was_ahead + glide.offset();
-                glide.set_offset(place.blends ? offset_from(own, mean * was_ahead, drawn) : Quad{});
-                if (place.blends)
-                    *lesson++ = {mean, &guesses[place.quad + quad], &entity.pace};
+                const Quad mean = way[quad] * per_second;
+                const Quad guessed = declares ? guess.near_way(fresh.was_ahead, fresh.interval) : next * was_ahead;
+                glide.set_offset(place.blends ? offset_from(own, mean * was_ahead, guessed + glide.offset()) : Quad{});
+                if (!place.blends)
+                    guess.forget_velocity();
+                else if constexpr (declares)
+                    guess.learn(mean, rates_as_quads<V>(declared)[quad], entity.pace);
                 else
-                    guesses[place.quad + quad].forget_velocity();
+                    *lesson++ = {mean, &guess, &entity.pace};
             }
         };
         State unused = *entity.base;
@@ -201,7 +208,8 @@ private:
             prefetch(*entity.base);
             for (std::size_t quad = 0; quad < quads(); ++quad, ++guess, ++course) {
                 course->glide.advance(step, beyond);
-                *offset++ = course->glide.offset() + (curves ? guess->way(ahead, entity.pace) : course->next * ahead);
+                *offset++ = course->glide.offset() +
+                            (curves ? guess->near_way(ahead, entity.pace.interval()) : course->next * ahead);
             }
             entity.last_time = time;
             entity.frame = frame;
