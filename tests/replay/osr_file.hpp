@@ -17,7 +17,7 @@ inline std::string little_endian(std::uint64_t value, int size) {
 
 /// Classic LZMA, with the size left unknown.
 inline std::string pack(std::string_view text) {
-    lzma_options_lzma options{};
+    lzma_options_lzma options{}; // NOLINT(bugprone-invalid-enum-default-initialization): the preset sets them.
     lzma_lzma_preset(&options, 0);
     lzma_stream stream{};
     EXPECT_EQ(lzma_alone_encoder(&stream, &options), LZMA_OK);

@@ -201,8 +201,9 @@ bool run(std::int64_t hours) {
 } // namespace legato::soak
 
 int main(int count, char** arguments) {
-    const int hours = count > 1 ? std::atoi(arguments[1]) : 30 * 24;
-    if (hours < 1 || count > 2) {
+    char* rest = nullptr;
+    const long hours = count > 1 ? std::strtol(arguments[1], &rest, 10) : 30L * 24;
+    if (hours < 1 || count > 2 || (rest != nullptr && *rest != '\0')) {
         std::fputs("usage: legato_soak [HOURS]\n", stderr);
         return 2;
     }
