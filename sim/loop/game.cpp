@@ -5,6 +5,10 @@
 
 namespace legato::sim::loop {
 
+// Both sides must run the same instructions: inlined, the x87 would keep more digits on the server than on the client.
+#ifdef __GNUC__
+[[gnu::noinline]]
+#endif
 void move(Player& player, const Input& input) {
     constexpr auto seconds = static_cast<float>(to_seconds(tick_rate.interval()));
     player.velocity = player.velocity + (input.stick * top_speed - player.velocity) * 0.2F;

@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void add(double& x, double input) { x += input; }
+void add(double& x, double input) { x = as_double(x + input); }
 using Counter = Predictor<double, double, add>;
 
 /// Adds 1 on each of these ticks.
@@ -150,8 +150,9 @@ TEST(Predictor, ANewContextIsReplayedThoughTheServerAgrees) {
 }
 
 TEST(Predictor, AContextThatCannotBeComparedAlwaysCountsAsNew) {
-    static constexpr auto rule = [](auto& x, auto input, const std::vector<World>&) { x += input; };
-    Predictor<double, double, rule, std::vector<World>> player;
+    struct Wall {};
+    static constexpr auto rule = [](auto& x, auto input, const std::vector<Wall>&) { x += input; };
+    Predictor<double, double, rule, std::vector<Wall>> player;
     run(player, 1, 2);
     player.set_context({});
     EXPECT_EQ(player.reconcile(1, 1).replayed, 1);
@@ -426,7 +427,7 @@ TEST(Predictor, SurvivesArbitraryCalls) {
                 const Correction correction = player.reconcile(tick, value);
                 double expected = accepted(correction.outcome) ? value : before;
                 if (accepted(correction.outcome) && player.active())
-                    for (const double input : player.pending().inputs) expected += input;
+                    for (const double input : player.pending().inputs) add(expected, input);
                 ASSERT_EQ(player.state(), is_finite(expected) ? expected : value) << seed << ' ' << i;
             } else if (call < 94) {
                 player.advance(any.duration(), value);
