@@ -7,6 +7,7 @@
 #include <cstring>
 #include <list>
 #include <random>
+#include <ranges>
 
 namespace legato::test {
 namespace {
@@ -118,6 +119,17 @@ TEST(SceneFastPaths, DrawWhatSinglePushesAndSingleReadsDo) {
         }
         EXPECT_GT(whole.stats().entities, 100U);
     }
+}
+
+TEST(SceneFastPaths, TakeARangeThatMakesEachItemOnTheSpot) {
+    MoverScene scene;
+    for (const int tick : {0, 1, 2}) {
+        const auto decode = [tick](int id) { return Update{id, {static_cast<double>(10 * tick + id)}}; };
+        const auto updates = std::views::iota(1, 4) | std::views::transform(decode);
+        EXPECT_EQ(scene.push_all(ms(std::int64_t{50} * tick), updates, &Update::id, &Update::state), Outcome::added);
+    }
+    scene.advance(ms(100));
+    EXPECT_EQ(scene.find(3)->state.x, 23);
 }
 
 TEST(SceneIds, NeedNoDefaultAndComeFromAnyRange) {

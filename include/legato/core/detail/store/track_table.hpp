@@ -119,7 +119,8 @@ public:
             const std::size_t count = look_ahead(item, std::end(items), id_of, found);
             std::size_t done = 0;
             for (; in_order && done < count; ++done, ++item) {
-                const State& state = std::invoke(state_of, *item);
+                auto&& element = *item; // A range may make it on the spot, and `state` may lie inside it.
+                const State& state = std::invoke(state_of, element);
                 if (!is_finite<State, Rules>(state) || !try_append(listener, found[done], stamp.time, state, {})) break;
             }
             if (done > 0) note_write(found[done - 1], stamp.time);
