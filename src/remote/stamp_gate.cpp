@@ -19,6 +19,7 @@ constexpr Duration proof_time = 150ms;
 // Packets of the former timeline may straggle in for a while after a restart, so the next needs a longer proof.
 constexpr Duration wary_time = 10s;
 constexpr Duration wary_proof_time = 2s;
+constexpr Duration wary_silence = 750ms; // The link must also have been silent this much longer for a leap.
 
 } // namespace
 
@@ -34,13 +35,13 @@ StampGate::Verdict StampGate::judge(LocalTime now, GameTime stamp, const LinkClo
     // A link that has only just begun, or has been silent, is no witness against a leap: either side may have been
     // loading. If the stamp is false after all, the true ones that follow will prove a restart.
     const bool leaps = ahead > Duration{} && ahead <= longest_leap;
-    if (leaps && !link.live(now, interval)) {
+    const bool wary = last_restart_ && now >= *last_restart_ && sub(now, *last_restart_) < wary_time;
+    if (leaps && !link.live(now, wary ? interval + wary_silence : interval)) {
         rival_.reset();
         return Verdict::leap;
     }
 
     hear_rival(now, stamp);
-    const bool wary = last_restart_ && now >= *last_restart_ && sub(now, *last_restart_) < wary_time;
     const Duration needed = std::max(wary ? wary_proof_time : proof_time, interval * 3 / 2);
     if (rival_->stamps < proof_stamps || sub(rival_->last_heard, rival_->since) < needed) return Verdict::refuse;
 
