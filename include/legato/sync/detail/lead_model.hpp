@@ -33,8 +33,8 @@ public:
 private:
     struct Transit {
         Duration length{};
-        Duration floor{};        ///< As it was then.
-        Duration low{};          ///< The least transit in the few slices up to then.
+        Duration floor{};      ///< As it was then.
+        Duration low{};        ///< The least transit in the few slices up to then.
         std::size_t slice = 0; ///< The number of slices that had begun.
     };
     /// The last bin also takes everything beyond it.
