@@ -7,6 +7,7 @@
 
 namespace hwy {
 
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): Highway declares it so.
 void Abort(const char* file, int line, const char* format, ...) {
     std::fprintf(stderr, "%s:%d: Highway: %s\n", file, line, format);
     std::abort();
